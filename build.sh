@@ -1,0 +1,149 @@
+#!/usr/bin/env bash
+# Builds Nestbox, installing the npm packages and Emscripten when a target needs them.
+set -euo pipefail
+
+ROOT=$(cd "$(dirname "$0")" && pwd)
+EMSCRIPTEN_VERSION=3.1.58
+CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/nestbox
+JOBS=${NESTBOX_JOBS:-$(getconf _NPROCESSORS_ONLN)}
+WASM_CFLAGS="-std=c17 -O3 -msimd128 -mbulk-memory -mnontrapping-fptoint -ffp-contract=off -fno-math-errno \
+-Wall -Wextra -Werror -Ic/include -Ic/src"
+
+usage() {
+  cat <<'TEXT'
+Usage: ./build.sh TARGET
+
+  native       build/native/libnestbox.a (needs only a C compiler and CMake)
+  sanitize     the C tests in build/sanitize, under ASan and UBSan
+  wasm         build/wasm/nestbox.wasm
+  library      dist/index.js with its types
+  all          the library and the site in dist/site
+  packages     the npm packages, if they are missing or out of date
+  emcc ARGS    runs the Emscripten compiler that the wasm build uses
+TEXT
+}
+
+fail() {
+  echo "build.sh: $*" >&2
+  exit 1
+}
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+emcc_is_new_enough() {
+  local version
+  has emcc || return 1
+  version=$(emcc -dumpversion 2>/dev/null) || return 1
+  [ "$(printf '%s\n' "$EMSCRIPTEN_VERSION" "${version%%-*}" | sort -V | head -n 1)" = "$EMSCRIPTEN_VERSION" ]
+}
+
+# Puts a usable emcc on the PATH. Messages go to stderr, so that `./build.sh emcc` prints only what emcc does.
+find_emscripten() {
+  local prefix=$CACHE/emscripten-$EMSCRIPTEN_VERSION tool
+  emcc_is_new_enough && return
+  if [ ! -x "$prefix/bin/emcc" ]; then
+    for tool in micromamba mamba conda; do
+      has "$tool" || continue
+      echo "Installing Emscripten $EMSCRIPTEN_VERSION into $prefix with $tool" >&2
+      "$tool" create -q -y -p "$prefix" -c conda-forge "emscripten=$EMSCRIPTEN_VERSION" >&2
+      break
+    done
+  fi
+  if [ -x "$prefix/bin/emcc" ]; then
+    export PATH=$prefix/bin:$PATH
+  elif has emsdk; then
+    echo "Installing Emscripten $EMSCRIPTEN_VERSION with emsdk" >&2
+    emsdk install "$EMSCRIPTEN_VERSION" >&2
+    emsdk activate "$EMSCRIPTEN_VERSION" >&2
+    PATH=$(dirname "$(command -v emsdk)")/upstream/emscripten:$PATH
+    export PATH
+  else
+    fail "the wasm build needs Emscripten $EMSCRIPTEN_VERSION or newer. Put emcc on the PATH, or install one of" \
+      "micromamba, mamba, conda or emsdk and run this again."
+  fi
+}
+
+install_packages() {
+  [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --ignore-scripts --no-audit --no-fund
+}
+
+# True when the object is missing, or older than this script or any file that the compiler read for it.
+is_stale() {
+  local object=$1 input
+  [ -f "$object" ] && [ -f "$object.d" ] || return 0
+  for input in build.sh $(sed -e 's/^[^:]*://' -e 's/\\$//' "$object.d"); do
+    if [ ! -e "$input" ] || [ "$input" -nt "$object" ]; then return 0; fi
+  done
+  return 1
+}
+
+build_wasm() {
+  local out=build/wasm source object objects=() stale=()
+  while read -r source; do
+    object=$out/${source%.c}.o
+    objects+=("$object")
+    if is_stale "$object"; then
+      mkdir -p "$(dirname "$object")"
+      stale+=("${source%.c}")
+    fi
+  done < <(find c/src c/wasm -name '*.c' | LC_ALL=C sort)
+
+  # The binding's declaration of the module is the list of what to export.
+  local link
+  link=$(printf '%s\n' "${objects[@]}"; node tools/wasm-exports.mjs)
+  if [ ${#stale[@]} -eq 0 ] && [ -f $out/bytes.js ] && [ "$link" = "$(cat $out/link.txt 2>/dev/null)" ]; then return; fi
+
+  rm -f $out/bytes.js
+  (
+    find_emscripten
+    if [ ${#stale[@]} -gt 0 ]; then
+      echo "Compiling ${#stale[@]} C files to wasm"
+      # shellcheck disable=SC2086
+      printf '%s\n' "${stale[@]}" | xargs -P "$JOBS" -I{} emcc $WASM_CFLAGS -MMD -MF $out/{}.o.d -c {}.c -o $out/{}.o
+    fi
+    echo "$link" >$out/link.txt
+    # shellcheck disable=SC2086
+    emcc -O3 -msimd128 -mbulk-memory -mnontrapping-fptoint --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH \
+      -sMAXIMUM_MEMORY=2GB -sINITIAL_MEMORY=4MB -sSTACK_SIZE=1MB -sABORTING_MALLOC=0 -sFILESYSTEM=0 \
+      ${NESTBOX_WASM_LDFLAGS:-} @$out/link.txt -o $out/nestbox.wasm
+  )
+  node tools/embed-wasm.mjs $out/nestbox.wasm $out/bytes.js
+}
+
+build_library() {
+  install_packages
+  build_wasm
+  npx vite build --config vite.library.config.ts --logLevel warn
+  npx tsc -p tsconfig.library.json
+  node tools/report-size.mjs
+}
+
+target=${1:-}
+if [ "$target" = emcc ]; then
+  shift
+  find_emscripten
+  exec emcc "$@"
+fi
+
+cd "$ROOT"
+case $target in
+native)
+  cmake -S c -B build/native -DCMAKE_BUILD_TYPE=Release
+  cmake --build build/native --parallel "$JOBS"
+  ;;
+sanitize)
+  cmake -S c -B build/sanitize -DNESTBOX_TESTS=ON -DNESTBOX_SANITIZE=ON
+  cmake --build build/sanitize --parallel "$JOBS"
+  ;;
+wasm) build_wasm ;;
+library) build_library ;;
+all)
+  build_library
+  npx vite build --logLevel warn
+  ;;
+packages) install_packages ;;
+*)
+  usage >&2
+  exit 2
+  ;;
+esac

@@ -1,0 +1,17 @@
+import { defineConfig } from "@playwright/test";
+import { launchOptions } from "./tools/chromium.mjs";
+
+export default defineConfig({
+  testDir: "tests/browser",
+  // Software rendering uses every core already.
+  workers: 1,
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  reporter: [["list"], ["junit", { outputFile: "build/reports/browser.xml" }]],
+  use: {
+    viewport: { width: 1280, height: 800 },
+    locale: "en-GB",
+    actionTimeout: 20_000,
+    launchOptions: launchOptions(),
+  },
+});

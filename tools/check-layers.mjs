@@ -1,0 +1,47 @@
+// Checks that folders depend one way: each may use those before it in its list, and never those after.
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join, normalize, relative, sep } from "node:path";
+
+const C_LAYERS = ["base", "math", "shape", "narrow", "solver", "body", "geom", "space", "joint", "world", "pass"];
+const WEB_LAYERS = ["binding", "scene", "runner", "viewer", "element", "playground", "cli"];
+/** Layers that may use only some of those before them. */
+const WEB_ONLY = { cli: ["binding", "scene", "runner"] };
+/** Layers that run without a page, and so must not pull in drawing or interface code. */
+const HEADLESS = ["binding", "scene", "runner", "cli"];
+
+const sources = (root, pattern) =>
+  readdirSync(root, { recursive: true })
+    .filter((file) => pattern.test(file))
+    .map((file) => join(root, file));
+const layerOf = (root, file) => relative(root, file).split(sep)[0];
+
+function checkC(root, layers) {
+  return sources(root, /\.[ch]$/).flatMap((file) => {
+    const own = layerOf(root, file);
+    if (!layers.includes(own)) return [`${file}: the folder ${own} is not in the list of layers`];
+    return [...readFileSync(file, "utf8").matchAll(/^#include "(?:\.\.\/)*(\w+)\//gm)]
+      .filter(([, used]) => layers.indexOf(used) > layers.indexOf(own))
+      .map(([, used]) => `${file}: ${own} must not include ${used}`);
+  });
+}
+
+function checkWeb(root, layers) {
+  return sources(root, /\.tsx?$/).flatMap((file) => {
+    if (dirname(file) === root) return []; // The package's entry points gather the layers.
+    const own = layerOf(root, file);
+    if (!layers.includes(own)) return [`${file}: the folder ${own} is not in the list of layers`];
+    const allowed = [own, ...(WEB_ONLY[own] ?? layers.slice(0, layers.indexOf(own)))];
+    return [...readFileSync(file, "utf8").matchAll(/(?:from |import\(?\s*)"([^"]+)"/g)].flatMap(([, specifier]) => {
+      if (!specifier.startsWith(".")) {
+        const draws = /^(three|preact|@preact)(\/|$)/.test(specifier);
+        return draws && HEADLESS.includes(own) ? [`${file}: ${own} must not import ${specifier}`] : [];
+      }
+      const used = layerOf(root, normalize(join(dirname(file), specifier)));
+      return used === ".." || allowed.includes(used) ? [] : [`${file}: ${own} must not import ${used}`];
+    });
+  });
+}
+
+const faults = [...checkC("c/src", [...C_LAYERS, "drawstuff"]), ...checkWeb("web", WEB_LAYERS)];
+for (const fault of faults) console.error(fault);
+process.exitCode = faults.length > 0 ? 1 : 0;
