@@ -1,0 +1,14 @@
+/* Everything that Nestbox adds to ODE's API, and that API itself. */
+#ifndef NESTBOX_NESTBOX_H
+#define NESTBOX_NESTBOX_H
+
+#include <ode/ode.h>
+
+#include <nestbox/context.h>
+#include <nestbox/pass.h>
+#include <nestbox/snapshot.h>
+#include <nestbox/space.h>
+#include <nestbox/trace.h>
+#include <nestbox/world.h>
+
+#endif

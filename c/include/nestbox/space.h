@@ -1,0 +1,54 @@
+/* The tree space, pair lists without a callback, and a look at a space's structure. */
+#ifndef NESTBOX_SPACE_H
+#define NESTBOX_SPACE_H
+
+#include <ode/ode.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+  nbTreeSpaceClass = 32,
+  nbMaxSpaceDepth = 64,    /* Spaces within spaces. */
+  nbMaxQuadTreeDepth = 10, /* Levels under the root block. */
+  nbMaxHashLevel = 30      /* Cells are from 2^-30 to 2^30 m wide. */
+};
+
+/* A space over a dynamic tree of bounding boxes. It needs no parameters, and suits any mix of sizes. */
+dSpaceID nbTreeSpaceCreate(dSpaceID parent);
+
+/* The pairs that a near callback would receive, for callers that loop over them themselves. */
+typedef struct nbPairList {
+  int count;
+  dGeomID *geoms; /* Pair i is geoms[2i] and geoms[2i + 1]. */
+} nbPairList;
+
+/* Lists the pairs of dSpaceCollide2(first, second), or of dSpaceCollide(first) if `second` is NULL, and locks both as
+ * those functions do. Returns NULL on an error. Every list must be given to nbUnlockPairs, the newest first. */
+nbPairList *nbLockPairs(dGeomID first, dGeomID second);
+
+/* Puts "the callback receives pair i" in the trace, if one is on. Call it before handling the pair. */
+void nbTracePair(const nbPairList *pairs, int index);
+void nbUnlockPairs(nbPairList *pairs);
+
+/* One hash cell, quadtree block, tree node or sweep interval. Bounds are laid out as by dGeomGetAABB. */
+typedef struct nbSpaceCell {
+  dReal bounds[6];
+  int level;   /* The hash level, or the depth under the root. */
+  int members; /* Those held by this cell itself. */
+} nbSpaceCell;
+
+/* Writes up to `capacity` of the cells in use, as the last collision left them, and returns how many there are.
+ * A simple space has none. It changes nothing. */
+int nbSpaceGetCells(dSpaceID space, nbSpaceCell *cells, int capacity);
+
+/* How many bounds tests a fresh space of the given class would need to find all pairs among the members of `space`.
+ * For a class other than its own, parameters are fitted to the members. Returns -1 on an error. It changes nothing. */
+double nbSpaceCountTests(dSpaceID space, int spaceClass);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,69 @@
+/* Bulk reads of a world, and the switches of the quick stepper. */
+#ifndef NESTBOX_WORLD_H
+#define NESTBOX_WORLD_H
+
+#include <ode/ode.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Floats for each body in the pose array: x, y, z, one of the states below, then the quaternion as x, y, z, w. */
+enum { nbPoseStride = 8 };
+enum { nbPoseUnused = 0, nbPoseAwake = 1, nbPoseAsleep = 2 };
+
+/* All poses, always current. The array moves when a body is created, and on a restore. `slots` may be NULL. */
+const float *nbWorldGetPoses(dWorldID world, int *slots);
+
+/* A body keeps its slot in the pose array for life. */
+int nbBodyGetSlot(dBodyID body);
+
+/* The body in a slot, or NULL if the slot is unused. */
+dBodyID nbWorldGetBody(dWorldID world, int slot);
+
+/* Lasting joints (all but contacts), in no set order. */
+int nbWorldGetJointCount(dWorldID world);
+dJointID nbWorldGetJoint(dWorldID world, int index);
+
+/* A digest of every body's pose, velocity and sleep state: equal on every platform for equal input. */
+uint32_t nbWorldGetHash(dWorldID world);
+
+typedef struct nbWorldTotals {
+  double kineticEnergy;      /* J */
+  double potentialEnergy;    /* J, from gravity, zero at the origin. */
+  double momentum[3];        /* kg m/s */
+  double angularMomentum[3]; /* kg m^2/s, about the origin. */
+} nbWorldTotals;
+
+/* Sums over the dynamic bodies. */
+void nbWorldGetTotals(dWorldID world, nbWorldTotals *totals);
+
+/* Sub-steps of dWorldQuickStep. 0, the default, takes them from the iteration count (20 means 240 a second) and adds
+ * more for islands with a large mass ratio. Any other count, up to 256, is used as it is. */
+void nbWorldSetSubsteps(dWorldID world, int count);
+int nbWorldGetSubsteps(dWorldID world);
+
+/* Whether dWorldQuickStep starts from the last step's impulses. On by default. */
+void nbWorldSetWarmStarting(dWorldID world, int on);
+int nbWorldGetWarmStarting(dWorldID world);
+
+/* A body whose state would stop being finite in a step keeps its pose, loses its velocity and is disabled, and the
+ * message handler is told. This returns one such body each time, and NULL once all have been returned. */
+dBodyID nbWorldTakeStoppedBody(dWorldID world);
+
+/* The last step. Times are milliseconds, and 0 without nbContextSetClock. */
+typedef struct nbWorldStats {
+  int bodies, awakeBodies;
+  int boundsTests, nearPairs, narrowTests, recycledPairs, sweeps; /* Of the built-in pass. */
+  int manifolds, contacts, joints, colours, mostSubsteps;
+  float broadTime, narrowTime, islandTime, solveTime, finishTime, sweepTime;
+} nbWorldStats;
+
+void nbWorldGetStats(dWorldID world, nbWorldStats *stats);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,86 @@
+/* The three kinds of memory in a context, and the header that every public object starts with.
+ * Every allocation is aligned to 16 bytes and can fail; none of them reports the failure itself. */
+#pragma once
+
+#include <nestbox/context.h>
+#include <stdbool.h>
+
+/* ---- State: whatever can change a later step. Snapshots copy it. ---- */
+
+/* Zeroed. */
+void *nbAllocate(nbContext *context, size_t size);
+
+/* `size` is the one that was asked for. NULL is ignored. */
+void nbFree(nbContext *context, void *block, size_t size);
+
+/* Moves a block to a larger one, whose new part is zeroed. On failure the old block stays. */
+void *nbReallocate(nbContext *context, void *block, size_t oldSize, size_t newSize);
+
+/* A growing array in the state. All zeros is an empty one. */
+#define nbArray(Type)                                                                                                  \
+  struct {                                                                                                             \
+    Type *items;                                                                                                       \
+    int count, capacity;                                                                                               \
+  }
+
+bool nbGrowArray(nbContext *context, void *items, int *capacity, int wanted, size_t itemSize);
+
+/* The size of one item. The array form keeps it plain that, for an array of pointers, the pointer's size is meant. */
+#define nbItemSize(items) sizeof(__typeof__(*(items))[1])
+
+/* Makes room for `wanted` items in all. */
+#define nbReserve(context, array, wanted)                                                                              \
+  ((wanted) <= (array).capacity ||                                                                                     \
+   nbGrowArray(context, &(array).items, &(array).capacity, wanted, nbItemSize((array).items)))
+
+#define nbFreeArray(context, array) nbFree(context, (array).items, (size_t)(array).capacity *nbItemSize((array).items))
+
+/* ---- Assets: never changed once built, so snapshots keep them alive instead of copying them. ---- */
+
+/* Not zeroed. Whoever holds the pointer, or counts its users, must itself be in the state. */
+void *nbAllocateAsset(nbContext *context, size_t size);
+void nbFreeAsset(nbContext *context, void *asset);
+
+/* ---- Scratch: memory for the length of one call. The state must not point into it. ---- */
+
+typedef struct nbScratch nbScratch;
+
+/* Lends an empty arena. Arenas keep their memory between loans, so steady work allocates nothing. */
+nbScratch *nbBorrowScratch(nbContext *context);
+void nbReturnScratch(nbScratch *scratch);
+
+/* Not zeroed. After one failure nbScratchFailed stays true for the loan, so a run of requests needs one check. */
+void *nbScratchTake(nbScratch *scratch, size_t count, size_t itemSize);
+bool nbScratchFailed(const nbScratch *scratch);
+#define nbTake(scratch, Type, count) ((Type *)nbScratchTake(scratch, (size_t)(count), sizeof(Type[1])))
+
+/* Doubles an nbArray whose items are in scratch. */
+bool nbGrowScratchArray(nbScratch *scratch, void *items, int *capacity, size_t itemSize);
+
+/* Makes room for one more item in such an array. */
+#define nbRoomForOne(scratch, array)                                                                                   \
+  ((array).count < (array).capacity ||                                                                                 \
+   nbGrowScratchArray(scratch, &(array).items, &(array).capacity, nbItemSize((array).items)))
+
+/* ---- Objects ---- */
+
+typedef struct nbObject {
+  nbContext *context;
+  uint32_t id;     /* Of its handle. Ids are reused, so nothing may be ordered by them. */
+  uint32_t serial; /* Counts up with each object made in the context: the key for every ordering. */
+} nbObject;
+
+/* A zeroed block of state that starts with an nbObject and has a handle. Reports lack of memory as `function`.
+ * A null context means the thread's current one. */
+void *nbCreateObject(const char *function, nbContext *context, nbObjectKind kind, size_t size);
+void nbDestroyObject(nbObject *object, size_t size);
+
+/* Refuses to link objects of two contexts, since a restore of one would leave the other dangling. */
+bool nbCheckSameContext(const char *function, const nbObject *a, const nbObject *b);
+
+/* Brackets the time in which user callbacks run and the engine holds pointers into the state. */
+void nbEnterCallbacks(nbContext *context);
+void nbLeaveCallbacks(nbContext *context);
+
+/* Milliseconds on the user's clock, or 0 without one. For statistics only. */
+double nbNow(const nbContext *context);

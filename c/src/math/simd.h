@@ -1,0 +1,110 @@
+/* Four floats at a time. This is the only file that names intrinsics, and every operation here gives the same bits
+ * on every target. The operators + - * / and comparisons work on nbWide directly. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#elif defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
+/* For the small pieces of a kernel, which must not be left as calls. */
+#define NB_INLINE static inline __attribute__((always_inline))
+
+enum { nbLanes = 4 };
+
+typedef float nbWide __attribute__((vector_size(16)));
+typedef int32_t nbMask __attribute__((vector_size(16)));
+
+#define nbShuffle(a, b, i, j, k, l) __builtin_shufflevector(a, b, i, j, k, l)
+
+NB_INLINE nbWide nbSplat(float value) { return (nbWide){value, value, value, value}; }
+
+NB_INLINE nbWide nbLoad(const void *from) {
+  nbWide result;
+  memcpy(&result, from, sizeof result);
+  return result;
+}
+
+NB_INLINE void nbStore(void *to, nbWide value) { memcpy(to, &value, sizeof value); }
+
+/* The lanes of `value` where the mask is set, and 0 elsewhere. */
+NB_INLINE nbWide nbKeep(nbMask mask, nbWide value) { return (nbWide)(mask & (nbMask)value); }
+
+NB_INLINE nbWide nbSelect(nbMask mask, nbWide yes, nbWide no) {
+  return (nbWide)((mask & (nbMask)yes) | (~mask & (nbMask)no));
+}
+
+NB_INLINE nbWide nbWideAbs(nbWide a) { return (nbWide)((nbMask)a & 0x7fffffff); }
+
+#if defined(__wasm_simd128__)
+
+NB_INLINE nbWide nbWideMin(nbWide a, nbWide b) { return (nbWide)wasm_f32x4_pmin((v128_t)a, (v128_t)b); }
+NB_INLINE nbWide nbWideMax(nbWide a, nbWide b) { return (nbWide)wasm_f32x4_pmax((v128_t)a, (v128_t)b); }
+NB_INLINE nbWide nbWideSqrt(nbWide a) { return (nbWide)wasm_f32x4_sqrt((v128_t)a); }
+NB_INLINE int nbMaskBits(nbMask mask) { return (int)wasm_i32x4_bitmask((v128_t)mask); }
+
+#elif defined(__SSE2__)
+
+NB_INLINE nbWide nbWideMin(nbWide a, nbWide b) { return _mm_min_ps(b, a); }
+NB_INLINE nbWide nbWideMax(nbWide a, nbWide b) { return _mm_max_ps(b, a); }
+NB_INLINE nbWide nbWideSqrt(nbWide a) { return _mm_sqrt_ps(a); }
+NB_INLINE int nbMaskBits(nbMask mask) { return _mm_movemask_ps((__m128)mask); }
+
+#else
+
+/* These forms define the results, NaN and signed zero included. */
+NB_INLINE nbWide nbWideMin(nbWide a, nbWide b) { return nbSelect(b < a, b, a); }
+NB_INLINE nbWide nbWideMax(nbWide a, nbWide b) { return nbSelect(a < b, b, a); }
+NB_INLINE nbWide nbWideSqrt(nbWide a) {
+  return (nbWide){__builtin_sqrtf(a[0]), __builtin_sqrtf(a[1]), __builtin_sqrtf(a[2]), __builtin_sqrtf(a[3])};
+}
+NB_INLINE int nbMaskBits(nbMask mask) { return (mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8); }
+
+#endif
+
+NB_INLINE bool nbAny(nbMask mask) { return nbMaskBits(mask) != 0; }
+NB_INLINE nbWide nbWideClamp(nbWide a, nbWide low, nbWide high) { return nbWideMin(nbWideMax(a, low), high); }
+
+/* 1 / a where a is positive, and 0 elsewhere: an empty lane has no mass. */
+NB_INLINE nbWide nbWideInverse(nbWide a) { return nbKeep(a > 1e-30F, 1.0F / a); }
+
+/* The sum of the first three lanes. */
+NB_INLINE float nbSum3(nbWide a) { return a[0] + a[1] + a[2]; }
+
+/* Four vectors, one in each lane. */
+typedef struct nbWide3 {
+  nbWide x, y, z;
+} nbWide3;
+
+typedef struct nbWide4 {
+  nbWide x, y, z, w;
+} nbWide4;
+
+NB_INLINE nbWide4 nbTranspose(nbWide a, nbWide b, nbWide c, nbWide d) {
+  nbWide lowAB = nbShuffle(a, b, 0, 4, 1, 5), highAB = nbShuffle(a, b, 2, 6, 3, 7);
+  nbWide lowCD = nbShuffle(c, d, 0, 4, 1, 5), highCD = nbShuffle(c, d, 2, 6, 3, 7);
+  return (nbWide4){nbShuffle(lowAB, lowCD, 0, 1, 4, 5), nbShuffle(lowAB, lowCD, 2, 3, 6, 7),
+                   nbShuffle(highAB, highCD, 0, 1, 4, 5), nbShuffle(highAB, highCD, 2, 3, 6, 7)};
+}
+
+NB_INLINE nbWide3 nbXyz(nbWide4 a) { return (nbWide3){a.x, a.y, a.z}; }
+NB_INLINE nbWide3 nbWideAdd(nbWide3 a, nbWide3 b) { return (nbWide3){a.x + b.x, a.y + b.y, a.z + b.z}; }
+NB_INLINE nbWide3 nbWideSub(nbWide3 a, nbWide3 b) { return (nbWide3){a.x - b.x, a.y - b.y, a.z - b.z}; }
+NB_INLINE nbWide3 nbWideScale(nbWide3 a, nbWide s) { return (nbWide3){a.x * s, a.y * s, a.z * s}; }
+NB_INLINE nbWide3 nbWideMul(nbWide3 a, nbWide3 b) { return (nbWide3){a.x * b.x, a.y * b.y, a.z * b.z}; }
+NB_INLINE nbWide3 nbWideAddScaled(nbWide3 a, nbWide3 b, nbWide s) { return nbWideAdd(a, nbWideScale(b, s)); }
+NB_INLINE nbWide3 nbWideSubScaled(nbWide3 a, nbWide3 b, nbWide s) { return nbWideSub(a, nbWideScale(b, s)); }
+NB_INLINE nbWide nbWideDot(nbWide3 a, nbWide3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+NB_INLINE nbWide3 nbWideCross(nbWide3 a, nbWide3 b) {
+  return (nbWide3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+NB_INLINE nbWide3 nbSelect3(nbMask mask, nbWide3 yes, nbWide3 no) {
+  return (nbWide3){nbSelect(mask, yes.x, no.x), nbSelect(mask, yes.y, no.y), nbSelect(mask, yes.z, no.z)};
+}

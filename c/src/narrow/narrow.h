@@ -1,0 +1,53 @@
+/* Two shapes and their poses, to contact patches. These functions keep no state, and may run on several threads. */
+#pragma once
+
+#include "base/trace.h"
+#include "shape/shape.h"
+
+enum { nbMaxPatchPoints = 8 };
+
+typedef struct nbPatchPoint {
+  nbVec3 position; /* In the world, in the overlap or the gap. */
+  dReal depth;     /* Negative across a gap. For a ray, the distance from its start. */
+  int side1, side2;
+} nbPatchPoint;
+
+/* Contact points that share a normal, which pushes the first shape out of the second. */
+typedef struct nbPatch {
+  nbVec3 normal;
+  int count;
+  nbPatchPoint points[nbMaxPatchPoints];
+} nbPatch;
+
+/* What one test of a pair leaves for the next, such as a separating axis or a simplex. All zeros is "nothing yet". */
+typedef struct nbNarrowHint {
+  uint32_t words[4];
+} nbNarrowHint;
+
+typedef struct nbNarrowQuery {
+  const nbShape *shape1, *shape2;
+  const nbPose *pose1, *pose2;
+  dReal margin;       /* Points across a gap of up to this count too. 0 for dCollide. */
+  int maxPoints;      /* For each patch: the deepest is kept, then those that span the most. The pass asks for 4. */
+  nbNarrowHint *hint; /* NULL for dCollide, whose answer depends on its arguments alone. */
+  nbTrace *probe;     /* If not NULL, receives nbTraceAxis, nbTraceSimplex, nbTraceClip and nbTracePoint records. */
+} nbNarrowQuery;
+
+/* Writes up to `capacity` patches, keeping the deepest, and returns their count. Convex pairs give one at most. */
+int nbCollideShapes(const nbNarrowQuery *query, nbPatch *patches, int capacity);
+
+/* The distance between two shapes, negative by the depth if they overlap, and the points where it is measured.
+ * Infinite for a pair that has none, such as two planes. For "why not", so it need not be fast. */
+dReal nbShapeDistance(const nbNarrowQuery *query, nbVec3 *point1, nbVec3 *point2);
+
+/* A convex shape that moves through one step, against any shape that stays still. */
+typedef struct nbSweepQuery {
+  const nbShape *mover, *obstacle;
+  const nbPose *start, *end, *obstaclePose;
+  dReal gap; /* The mover stops between touching and this far short of it. */
+} nbSweepQuery;
+
+/* The fraction of the way at which the mover first reaches the obstacle, or 1 if it never does. A surface that it is
+ * within `gap` of at the start already has a contact, so sliding or rolling along it must go on: such a surface (each
+ * triangle for itself) stops the mover only when a sphere of half its inner radius, at its centre, reaches it. */
+dReal nbSweepShape(const nbSweepQuery *query);
