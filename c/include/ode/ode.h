@@ -1,0 +1,26 @@
+/* The whole of the C API of ODE 0.16, as Nestbox provides it. */
+#ifndef NESTBOX_ODE_ODE_H
+#define NESTBOX_ODE_ODE_H
+
+#include <ode/collision.h>
+#include <ode/collision_space.h>
+#include <ode/collision_trimesh.h>
+#include <ode/common.h>
+#include <ode/compatibility.h>
+#include <ode/contact.h>
+#include <ode/error.h>
+#include <ode/mass.h>
+#include <ode/matrix.h>
+#include <ode/memory.h>
+#include <ode/misc.h>
+#include <ode/objects.h>
+#include <ode/odeconfig.h>
+#include <ode/odeinit.h>
+#include <ode/odemath.h>
+#include <ode/rotation.h>
+#include <ode/threading.h>
+#include <ode/threading_impl.h>
+#include <ode/timer.h>
+#include <ode/version.h>
+
+#endif
