@@ -23,3 +23,9 @@ bool nbCheckSize(const char *function, const char *name, float value);
 
 /* From `low` to `high`, which may be infinite. */
 bool nbCheckRange(const char *function, const char *name, float value, float low, float high);
+
+/* Copies numbers to a caller's `result`, unless that is null. */
+void nbCopyResult(const char *function, float *result, const float *from, int count);
+
+/* From 0 to count - 1. */
+bool nbCheckIndex(const char *function, int index, int count);

@@ -4,6 +4,7 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "narrow/narrow.h"
+#include "solver/surface.h"
 
 #include <nestbox/space.h>
 
@@ -16,16 +17,16 @@ enum {
   nbGeomDisabled = 2,
   nbGeomSensor = 4,
   nbGeomHasOffset = 8,
-  nbGeomStale = 16, /* `bounds`, `reach` and the pose of an offset geom await nbGeomRefresh. */
-  nbGeomQueued = 32 /* It is in its parent's list of changes. */
+  nbGeomHasSurface = 64,
+  nbGeomNoInterior = 128, /* A space whose members the built-in pass keeps apart. */
+  nbGeomStale = 16,       /* `bounds`, `reach` and the pose of an offset geom await nbGeomRefresh. */
+  nbGeomQueued = 32       /* It is in its parent's list of changes. */
 };
 
 /* What the few geoms need that most do not. */
 typedef struct nbGeomExtras {
   nbPose offset;
-  dSurfaceParameters surface;
-  nbVec3 direction;
-  bool hasSurface;
+  nbSurface surface; /* Its direction is in the geom's frame. */
 } nbGeomExtras;
 
 struct dxGeom {
@@ -59,6 +60,19 @@ struct nbContainer {
 
 static inline bool nbIsSpace(const nbGeom *geom) { return (geom->flags & nbGeomIsSpace) != 0; }
 
+static inline bool nbOnlySenses(const nbGeom *geom) {
+  return (geom->flags & nbGeomSensor) || geom->shape.type == dRayClass;
+}
+
+/* The length that a geom's contact tolerances are fractions of. Flat and huge shapes are held to a usable range. */
+static inline dReal nbContactScale(const nbGeom *geom) {
+  return nbMin(nbMax(geom->size.inner, 0.01F * geom->size.outer), 1e4F);
+}
+
+/* As such fractions: how far a geom at rest looks for contacts, and the travel in one step from which it is swept. */
+#define nbRestingReach 0.02F
+#define nbSweptTravel 0.75F
+
 /* Makes a geom in `space` (which may be NULL), at the origin. Reports any failure as `function` and returns NULL.
  * It is in space/, which a geom cannot see, and is declared here so that each shape's functions can stay together. */
 nbGeom *nbGeomCreate(const char *function, dSpaceID space, const nbShape *shape);
@@ -77,6 +91,17 @@ void nbGeomShapeChanged(nbGeom *geom);
 
 /* Call after any other change by the user that can alter the geom's contacts. */
 void nbGeomEdited(nbGeom *geom);
+
+void nbGeomSetFlag(nbGeom *geom, uint32_t flag, bool on);
+
+/* Allocates the extras if need be, and reports lack of memory as `function`. */
+nbGeomExtras *nbNeedExtras(const char *function, nbGeom *geom);
+
+/* Takes a geom off its body, if it has one, and leaves it where it is. */
+void nbDetachGeom(nbGeom *geom);
+
+/* Whether every geom of the body may be changed now. */
+bool nbCheckBodyUnlocked(const char *function, const nbBody *body);
 
 /* Marks the bounds of the geom, and of the spaces around it, as stale. */
 static inline void nbGeomQueue(nbGeom *geom) {

@@ -1,0 +1,148 @@
+/* The life of a context, and its table of handles. */
+#include "base/error.h"
+#include "base/store.h"
+
+#include <nestbox/snapshot.h>
+#include <string.h>
+
+static nbContext defaultContext;
+static _Thread_local nbContext *current;
+
+nbContext *nbContextCreate(void) {
+  nbContext *context = nbSystemAllocate(NULL, sizeof *context);
+  if (!context) {
+    nbReportNoMemory(__func__);
+    return NULL;
+  }
+  return memset(context, 0, sizeof *context);
+}
+
+static void releaseAll(nbContext *context) {
+  while (context->snapshots) {
+    nbSnapshotDestroy(context->snapshots);
+  }
+  for (nbChunk *chunk = context->stateChunks; chunk; chunk = chunk->next) {
+    chunk->live = false;
+  }
+  for (nbChunk *chunk = context->assetChunks; chunk; chunk = chunk->next) {
+    chunk->live = false;
+  }
+  nbReleaseChunks(context);
+  nbReleaseScratch(context);
+  nbTraceRelease(&context->trace);
+  context->root = (nbStateRoot){0};
+}
+
+void nbContextDestroy(nbContext *context) {
+  if (!nbCheckGiven(__func__, "context", context)) {
+    return;
+  }
+  if (context == &defaultContext || context->callbacks > 0) {
+    nbReportError(__func__, context->callbacks > 0 ? "one of its spaces is being collided"
+                                                   : "the default context cannot be destroyed");
+    return;
+  }
+  if (current == context) {
+    current = NULL;
+  }
+  releaseAll(context);
+  nbSystemFree(context, sizeof *context);
+}
+
+void nbCloseDefaultContext(void) {
+  if (defaultContext.root.objects == 0 && !defaultContext.snapshots) {
+    releaseAll(&defaultContext);
+  }
+}
+
+nbContext *nbContextGetCurrent(void) { return current ? current : &defaultContext; }
+
+nbContext *nbContextMakeCurrent(nbContext *context) {
+  nbContext *before = nbContextGetCurrent();
+  current = context;
+  return before;
+}
+
+void nbContextSetClock(nbContext *context, double (*now)(void)) {
+  if (nbCheckGiven(__func__, "context", context)) {
+    context->now = now;
+  }
+}
+
+double nbNow(const nbContext *context) { return context->now ? context->now() : 0; }
+void nbEnterCallbacks(nbContext *context) { context->callbacks++; }
+void nbLeaveCallbacks(nbContext *context) { context->callbacks--; }
+
+/* Id 0 means "none", so the table's slot i holds id i + 1. */
+static uint32_t takeId(nbContext *context) {
+  nbStateRoot *root = &context->root;
+  uint32_t id = root->freeId;
+  if (id) {
+    root->freeId = root->handles.items[id - 1].kind;
+    return id;
+  }
+  return nbReserve(context, root->handles, root->handles.count + 1) ? (uint32_t)++root->handles.count : 0;
+}
+
+void *nbCreateObject(const char *function, nbContext *context, nbObjectKind kind, size_t size) {
+  context = context ? context : nbContextGetCurrent();
+  nbObject *object = nbAllocate(context, size);
+  nbLock(&context->handleLock);
+  uint32_t id = object ? takeId(context) : 0;
+  if (id) {
+    context->generation = context->generation % UINT32_MAX + 1;
+    context->root.handles.items[id - 1] = (nbHandleSlot){object, context->generation, kind};
+    context->root.objects++;
+    *object = (nbObject){context, id, ++context->root.serial};
+  }
+  nbUnlock(&context->handleLock);
+  if (!id) {
+    nbFree(context, object, size);
+    nbReportNoMemory(function);
+    return NULL;
+  }
+  return object;
+}
+
+void nbDestroyObject(nbObject *object, size_t size) {
+  nbContext *context = object->context;
+  nbLock(&context->handleLock);
+  context->root.handles.items[object->id - 1] = (nbHandleSlot){NULL, 0, context->root.freeId};
+  context->root.freeId = object->id;
+  context->root.objects--;
+  nbUnlock(&context->handleLock);
+  nbFree(context, object, size);
+}
+
+nbHandle nbGetHandle(const void *object) {
+  const nbObject *header = object;
+  if (!header || !header->id) {
+    return (nbHandle){0, 0};
+  }
+  nbLock(&header->context->handleLock);
+  nbHandle handle = {header->id, header->context->root.handles.items[header->id - 1].generation};
+  nbUnlock(&header->context->handleLock);
+  return handle;
+}
+
+void *nbLookUp(nbContext *context, uint32_t id, uint32_t generation, nbObjectKind kind) {
+  void *object = NULL;
+  if (!nbCheckGiven(__func__, "context", context)) {
+    return NULL;
+  }
+  nbLock(&context->handleLock);
+  if (id - 1 < (uint32_t)context->root.handles.count) {
+    const nbHandleSlot *slot = &context->root.handles.items[id - 1];
+    object = slot->kind == (uint32_t)kind && (!generation || slot->generation == generation) ? slot->object : NULL;
+  }
+  nbUnlock(&context->handleLock);
+  return object;
+}
+
+bool nbCheckSameContext(const char *function, const nbObject *a, const nbObject *b) {
+  if (a->context != b->context) {
+    nbReportError(function, "the two objects belong to different contexts");
+    return false;
+  }
+  return true;
+}

@@ -1,0 +1,102 @@
+/* ODE's three message handlers, and the checks that report through them. */
+#include "base/error.h"
+
+#include "base/context.h"
+
+#include <ode/error.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+static dMessageFunction *errorHandler, *debugHandler, *messageHandler;
+
+void dSetErrorHandler(dMessageFunction *handler) { errorHandler = handler; }
+void dSetDebugHandler(dMessageFunction *handler) { debugHandler = handler; }
+void dSetMessageHandler(dMessageFunction *handler) { messageHandler = handler; }
+dMessageFunction *dGetErrorHandler(void) { return errorHandler; }
+dMessageFunction *dGetDebugHandler(void) { return debugHandler; }
+dMessageFunction *dGetMessageHandler(void) { return messageHandler; }
+
+static void deliver(dMessageFunction *handler, const char *label, int number, const char *format, va_list arguments) {
+  if (handler) {
+    handler(number, format, arguments);
+    return;
+  }
+  char text[512];
+  (void)vsnprintf(text, sizeof text, format, arguments);
+  (void)fprintf(stderr, "Nestbox %s: %s\n", label, text);
+}
+
+#define DELIVER(handler, label)                                                                                        \
+  va_list arguments;                                                                                                   \
+  va_start(arguments, format);                                                                                         \
+  deliver(handler, label, number, format, arguments);                                                                  \
+  va_end(arguments)
+
+void dError(int number, const char *format, ...) { DELIVER(errorHandler, "error"); }
+void dDebug(int number, const char *format, ...) { DELIVER(debugHandler, "internal error"); }
+void dMessage(int number, const char *format, ...) { DELIVER(messageHandler, "message"); }
+
+void nbReportError(const char *function, const char *format, ...) {
+  char cause[256];
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(cause, sizeof cause, format, arguments);
+  va_end(arguments);
+  dError(nbErrorBadInput, "%s: %s", function, cause);
+}
+
+void nbReportNoMemory(const char *function) { dError(nbErrorOutOfMemory, "%s: out of memory", function); }
+
+/* C libraries spell it nan, -nan or NaN. */
+static bool checkNumber(const char *function, const char *name, float value) {
+  if (__builtin_isnan(value)) {
+    nbReportError(function, "%s is NaN", name);
+    return false;
+  }
+  return true;
+}
+
+bool nbCheckFinite(const char *function, const char *name, float value) {
+  if (__builtin_isinf(value)) {
+    nbReportError(function, "%s is infinite; it must be finite", name);
+    return false;
+  }
+  return checkNumber(function, name, value);
+}
+
+bool nbCheckFinite3(const char *function, const char *name, float x, float y, float z) {
+  return nbCheckFinite(function, name, x) && nbCheckFinite(function, name, y) && nbCheckFinite(function, name, z);
+}
+
+bool nbCheckSize(const char *function, const char *name, float value) {
+  return nbCheckFinite(function, name, value) && nbCheckRange(function, name, value, 0, __builtin_inff());
+}
+
+bool nbCheckRange(const char *function, const char *name, float value, float low, float high) {
+  if (value >= low && value <= high) {
+    return true;
+  }
+  if (!checkNumber(function, name, value)) {
+    return false;
+  }
+  if (low == 0 && __builtin_isinf(high)) {
+    nbReportError(function, "%s is %g; it must not be negative", name, value);
+  } else {
+    nbReportError(function, "%s is %g; it must be from %g to %g", name, value, low, high);
+  }
+  return false;
+}
+
+void nbCopyResult(const char *function, float *result, const float *from, int count) {
+  for (int i = 0; i < count && nbCheckGiven(function, "result", result); i++) {
+    result[i] = from[i];
+  }
+}
+
+bool nbCheckIndex(const char *function, int index, int count) {
+  if (index < 0 || index >= count) {
+    nbReportError(function, "the index is %d, and there are %d", index, count);
+    return false;
+  }
+  return true;
+}

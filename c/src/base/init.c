@@ -1,0 +1,45 @@
+/* ODE's start-up and shut-down. Nestbox needs no set-up, so these only count, and tidy up after the last close. */
+#include "base/store.h"
+
+#include <ode/ode.h>
+#include <string.h>
+
+static atomic_int openings;
+
+int dInitODE2(unsigned int flags) {
+  (void)flags;
+  openings++;
+  return 1;
+}
+
+void dInitODE(void) { dInitODE2(0); }
+
+int dAllocateODEDataForThread(unsigned int flags) {
+  (void)flags;
+  return 1;
+}
+
+void dCleanupODEAllDataForThread(void) {}
+
+void dCloseODE(void) {
+  if (openings > 0 && --openings == 0) {
+    nbCloseDefaultContext();
+  }
+}
+
+const char *dGetConfiguration(void) { return "ODE ODE_EXT_trimesh ODE_EXT_mt_collisions ODE_single_precision Nestbox"; }
+
+int dCheckConfiguration(const char *token) {
+  size_t length = token ? strlen(token) : 0;
+  if (length == 0) {
+    return token != NULL;
+  }
+  for (const char *word = dGetConfiguration(); *word; word += strspn(word, " ")) {
+    size_t wordLength = strcspn(word, " ");
+    if (wordLength == length && memcmp(word, token, length) == 0) {
+      return 1;
+    }
+    word += wordLength;
+  }
+  return 0;
+}

@@ -1,0 +1,59 @@
+/* ODE's allocation hooks, through which all of Nestbox's memory comes. */
+#include "base/store.h"
+
+#include <ode/memory.h>
+#include <stdlib.h>
+
+static dAllocFunction *allocHandler;
+static dReallocFunction *reallocHandler;
+static dFreeFunction *freeHandler;
+
+void dSetAllocHandler(dAllocFunction *handler) { allocHandler = handler; }
+void dSetReallocHandler(dReallocFunction *handler) { reallocHandler = handler; }
+void dSetFreeHandler(dFreeFunction *handler) { freeHandler = handler; }
+dAllocFunction *dGetAllocHandler(void) { return allocHandler; }
+dReallocFunction *dGetReallocHandler(void) { return reallocHandler; }
+dFreeFunction *dGetFreeHandler(void) { return freeHandler; }
+
+void *dAlloc(size_t size) { return allocHandler ? allocHandler(size) : malloc(size); }
+
+void *dRealloc(void *block, size_t oldSize, size_t newSize) {
+  return reallocHandler ? reallocHandler(block, oldSize, newSize) : realloc(block, newSize);
+}
+
+void dFree(void *block, size_t size) {
+  if (!block) {
+    return;
+  }
+  if (freeHandler) {
+    freeHandler(block, size);
+  } else {
+    free(block);
+  }
+}
+
+enum { cacheLine = 64 };
+
+void *nbSystemAllocate(nbContext *context, size_t size) {
+  if (size > SIZE_MAX / 2) {
+    return NULL;
+  }
+  if (context) {
+    context->allocations++;
+  }
+  unsigned char *raw = dAlloc(size + cacheLine);
+  if (!raw) {
+    return NULL;
+  }
+  unsigned char shift = (unsigned char)(cacheLine - (uintptr_t)raw % cacheLine);
+  raw[shift - 1] = shift;
+  return raw + shift;
+}
+
+void nbSystemFree(void *block, size_t size) {
+  if (block) {
+    unsigned char *aligned = block;
+    nbUnpoison(block, size);
+    dFree(aligned - aligned[-1], size + cacheLine);
+  }
+}

@@ -1,0 +1,126 @@
+/* The records of bodies and of the world that holds them. */
+#pragma once
+
+#include "base/error.h"
+#include "solver/problem.h"
+
+#include <nestbox/pass.h>
+#include <nestbox/world.h>
+
+typedef struct dxBody nbBody;
+typedef struct dxWorld nbWorld;
+
+/* What a new body copies from its world. */
+typedef struct nbDamping {
+  dReal linear, angular, linearThreshold, angularThreshold, maxSpin;
+} nbDamping;
+
+typedef struct nbSleepRule {
+  int enabled, steps;
+  unsigned samples;
+  dReal time, linearThreshold, angularThreshold;
+} nbSleepRule;
+
+enum {
+  nbBodyDamped = 1,    /* Its damping or speed limit can change something. */
+  nbBodyStopped = 2,   /* Waiting for nbWorldTakeStoppedBody. */
+  nbBodyTeleported = 4 /* The user has moved it since its last step. */
+};
+
+struct dxBody {
+  nbObject object;
+  nbMotion motion;
+  nbWorld *world;
+  struct dxGeom *geoms;
+  struct nbLastingJoint *joints;
+  uint32_t flags;
+  int slot;
+  int awakeIndex;    /* -1 while it is disabled. */
+  uint32_t revision; /* Counts the user's moves and changes of mass, which make cached contacts useless. */
+  nbSleepRule sleep;
+  int idleSteps;
+  dReal idleTime;
+  void (*moved)(dBodyID body);
+  nbBody *nextAsleep; /* The ring of an island that fell asleep. NULL if it is awake, or was disabled by hand. */
+  nbDamping damping;
+  nbVec3 meanVelocity, meanSpin;
+  uint32_t linkEpoch; /* `firstContact` counts only if this is the world's. */
+  int firstContact;
+  void *data;
+  dReal mass, inertia[6]; /* As given: xx, yy, zz, xy, xz, yz. */
+};
+
+typedef struct nbPoseSlot {
+  nbWide position, quaternion;
+} nbPoseSlot;
+
+struct dxWorld {
+  nbObject object;
+  nbSolverSettings solver;
+  nbDamping damping;
+  nbSleepRule sleep;
+  int iterations, substeps;
+  dReal overRelaxation;
+  dReal lastDt; /* How far ahead bounds look. */
+  void *data;
+
+  /* These four have room for every slot. */
+  nbArray(nbBody *) bodies; /* By slot, with gaps. */
+  nbArray(nbPoseSlot) poses;
+  nbArray(int) freeSlots;
+  nbArray(nbBody *) awake;
+  int stoppedCount;
+
+  nbArray(struct nbLastingJoint *) joints;
+  nbArray(struct nbContactJoint *) contactJoints;
+  int linkedContacts; /* How many of those are in their bodies' lists. */
+  uint32_t linkEpoch;
+
+  struct nbPairCache *jointCache; /* Manifolds made from contact joints, by pair of bodies. */
+  struct nbPairCache *passCache;  /* Manifolds of the built-in pass, by pair of geoms. */
+  uint32_t stepCount;
+  nbWorldStats stats;
+
+  struct {
+    nbStrategy strategy;
+    nbStepper stepper;
+    bool sweeping;
+    nbSurface surface;
+    /* As the last pass saw them. */
+    nbVec3 gravity;
+    uint32_t root, edits, walk;
+    bool changed;
+  } pass;
+};
+
+static inline bool nbIsAwake(const nbBody *body) { return body->awakeIndex >= 0; }
+static inline bool nbIsDynamic(const nbBody *body) { return body && body->motion.inverseMass > 0; }
+
+/* Whether the body can disturb a sleeping one that it touches or is joined to. */
+static inline bool nbIsRestless(const nbBody *body) {
+  return body && nbIsAwake(body) &&
+         (nbIsDynamic(body) || nbIsMoving(&body->motion) || (body->flags & nbBodyTeleported));
+}
+
+/* A null body is the static world. */
+static inline nbFrame nbBodyFrame(const nbBody *body) { return nbFrameOf(body ? &body->motion : NULL); }
+
+/* Copies the pose to the world's dense array. */
+static inline void nbPublishPose(const nbBody *body) {
+  nbWide state = {0, 0, 0, nbIsAwake(body) ? nbPoseAwake : nbPoseAsleep}, turn = nbLoad(body->motion.quaternion);
+  body->world->poses.items[body->slot] =
+      (nbPoseSlot){nbShuffle(nbLoad(body->motion.pose.position), state, 0, 1, 2, 7), nbShuffle(turn, turn, 1, 2, 3, 0)};
+}
+
+/* Sets the inverse mass and inertia from the mass as it was given, or to none for a kinematic body. */
+void nbApplyMass(nbBody *body, bool dynamic);
+
+/* Validates a dMass and records it in the body. */
+bool nbRecordMass(const char *function, nbBody *body, const dMass *mass);
+
+/* The body's angular momentum about its centre, as if it were dynamic. */
+nbVec3 nbAngularMomentum(const nbBody *body);
+
+/* Applies one step's damping, and the speed limit. */
+void nbDamp(nbBody *body);
+void nbLimitSpin(nbBody *body);

@@ -1,0 +1,75 @@
+/* Forces and torques. They add up until the next step, which clears them. */
+#include "body/body.h"
+
+typedef enum Axes { inWorld, inBody } Axes;
+
+static bool checkVector(const char *function, const nbBody *body, const char *name, nbVec3 a) {
+  return nbCheckGiven(function, "body", body) && nbCheckFinite3(function, name, a.x, a.y, a.z);
+}
+
+static nbVec3 toWorld(const nbBody *body, nbVec3 a, Axes axes) {
+  return axes == inBody ? nbVectorToWorld(&body->motion.pose, a) : a;
+}
+
+static void accumulate(dReal *sum, nbVec3 a) { nbVecTo(sum, nbAdd(nbVecFrom(sum), a)); }
+
+static void addForce(const char *function, nbBody *body, nbVec3 force, Axes forceAxes, nbVec3 point, Axes pointAxes) {
+  if (checkVector(function, body, "the force", force) && checkVector(function, body, "the point", point)) {
+    nbVec3 arm = pointAxes == inBody ? toWorld(body, point, inBody) : nbSub(point, nbPosition(&body->motion.pose));
+    force = toWorld(body, force, forceAxes);
+    accumulate(body->motion.force, force);
+    accumulate(body->motion.torque, nbCross(arm, force));
+  }
+}
+
+static void addTorque(const char *function, nbBody *body, nbVec3 torque, Axes axes) {
+  if (checkVector(function, body, "the torque", torque)) {
+    accumulate(body->motion.torque, toWorld(body, torque, axes));
+  }
+}
+
+void dBodyAddForce(dBodyID body, dReal x, dReal y, dReal z) {
+  addForce(__func__, body, nbVec(x, y, z), inWorld, nbVec(0, 0, 0), inBody);
+}
+
+void dBodyAddRelForce(dBodyID body, dReal x, dReal y, dReal z) {
+  addForce(__func__, body, nbVec(x, y, z), inBody, nbVec(0, 0, 0), inBody);
+}
+
+void dBodyAddForceAtPos(dBodyID body, dReal fx, dReal fy, dReal fz, dReal px, dReal py, dReal pz) {
+  addForce(__func__, body, nbVec(fx, fy, fz), inWorld, nbVec(px, py, pz), inWorld);
+}
+
+void dBodyAddForceAtRelPos(dBodyID body, dReal fx, dReal fy, dReal fz, dReal px, dReal py, dReal pz) {
+  addForce(__func__, body, nbVec(fx, fy, fz), inWorld, nbVec(px, py, pz), inBody);
+}
+
+void dBodyAddRelForceAtPos(dBodyID body, dReal fx, dReal fy, dReal fz, dReal px, dReal py, dReal pz) {
+  addForce(__func__, body, nbVec(fx, fy, fz), inBody, nbVec(px, py, pz), inWorld);
+}
+
+void dBodyAddRelForceAtRelPos(dBodyID body, dReal fx, dReal fy, dReal fz, dReal px, dReal py, dReal pz) {
+  addForce(__func__, body, nbVec(fx, fy, fz), inBody, nbVec(px, py, pz), inBody);
+}
+
+void dBodyAddTorque(dBodyID body, dReal x, dReal y, dReal z) { addTorque(__func__, body, nbVec(x, y, z), inWorld); }
+void dBodyAddRelTorque(dBodyID body, dReal x, dReal y, dReal z) { addTorque(__func__, body, nbVec(x, y, z), inBody); }
+
+void dBodySetForce(dBodyID body, dReal x, dReal y, dReal z) {
+  if (checkVector(__func__, body, "the force", nbVec(x, y, z))) {
+    nbVecTo(body->motion.force, nbVec(x, y, z));
+  }
+}
+
+void dBodySetTorque(dBodyID body, dReal x, dReal y, dReal z) {
+  if (checkVector(__func__, body, "the torque", nbVec(x, y, z))) {
+    nbVecTo(body->motion.torque, nbVec(x, y, z));
+  }
+}
+
+void dWorldImpulseToForce(dWorldID world, dReal seconds, dReal x, dReal y, dReal z, dVector3 result) {
+  (void)world;
+  if (nbCheckRange(__func__, "the timestep", seconds, 1e-30F, 1e30F) && nbCheckGiven(__func__, "result", result)) {
+    nbVecTo(result, nbScale(nbVec(x, y, z), 1 / seconds));
+  }
+}

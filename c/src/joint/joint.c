@@ -1,0 +1,214 @@
+/* The life of a joint, and the functions that every type shares. */
+#include "geom/waking.h"
+#include "joint/record.h"
+
+#define GIVEN(joint) nbCheckGiven(__func__, "joint", joint)
+
+void *nbJointCreate(const char *function, dWorldID world, dJointGroupID group, const nbJointClass *type) {
+  if (!nbCheckGiven(function, "world", world) ||
+      (group && !nbCheckSameContext(function, &world->object, &group->object))) {
+    return NULL;
+  }
+  if (!nbReserve(world->object.context, world->joints, world->joints.count + 1)) {
+    nbReportNoMemory(function);
+    return NULL;
+  }
+  nbLastingJoint *lasting = nbCreateObject(function, world->object.context, nbObjectJoint, type->size);
+  if (!lasting) {
+    return NULL;
+  }
+  lasting->joint.type = type;
+  lasting->joint.world = world;
+  lasting->joint.group = group;
+  lasting->joint.index = world->joints.count;
+  world->joints.items[world->joints.count++] = lasting;
+  lasting->state.erp = world->solver.erp;
+  lasting->state.cfm = world->solver.cfm;
+  if (group) {
+    lasting->nextInGroup = group->lasting;
+    if (group->lasting) {
+      group->lasting->previousInGroup = lasting;
+    }
+    group->lasting = lasting;
+  }
+  return lasting;
+}
+
+void *nbJointAs(const char *function, dJointID joint, const nbJointClass *type) {
+  if (!nbCheckGiven(function, "joint", joint)) {
+    return NULL;
+  }
+  if (joint->type != type) {
+    nbReportError(function, "this is a %s joint, not a %s joint", joint->type->name, type->name);
+    return NULL;
+  }
+  return joint;
+}
+
+void nbJointChanged(nbLastingJoint *joint) {
+  nbRouse(joint->joint.bodies[0]);
+  nbRouse(joint->joint.bodies[1]);
+}
+
+void nbDetachJoint(nbJoint *joint) {
+  if (!joint->bodies[0] && !joint->bodies[1]) {
+    return;
+  }
+  if (nbIsContact(joint)) {
+    nbUnlinkContact(joint);
+  } else {
+    nbLastingJoint *lasting = (nbLastingJoint *)joint;
+    nbJointChanged(lasting);
+    for (int side = 0; side < 2; side++) {
+      nbBody *body = joint->bodies[side];
+      nbLastingJoint **link = body ? &body->joints : NULL;
+      while (link && *link != lasting) {
+        link = &(*link)->next[(*link)->joint.bodies[1] == body];
+      }
+      if (link) {
+        *link = lasting->next[side];
+      }
+    }
+    memset(lasting->state.forces, 0, sizeof lasting->state.forces);
+  }
+  joint->bodies[0] = joint->bodies[1] = NULL;
+}
+
+void nbRetireJoint(nbJoint *joint) {
+  nbWorld *world = joint->world;
+  if (!world) {
+    return;
+  }
+  nbDetachJoint(joint);
+  if (nbIsContact(joint)) {
+    nbUnlinkContact(joint);
+    nbContactJoint *last = world->contactJoints.items[--world->contactJoints.count];
+    world->contactJoints.items[last->joint.index = joint->index] = last;
+  } else {
+    nbLastingJoint *last = world->joints.items[--world->joints.count];
+    world->joints.items[last->joint.index = joint->index] = last;
+  }
+  joint->world = NULL;
+}
+
+void nbDestroyLastingJoint(nbLastingJoint *joint) {
+  nbRetireJoint(&joint->joint);
+  if (joint->joint.group) {
+    *(joint->previousInGroup ? &joint->previousInGroup->nextInGroup : &joint->joint.group->lasting) =
+        joint->nextInGroup;
+  }
+  if (joint->nextInGroup) {
+    joint->nextInGroup->previousInGroup = joint->previousInGroup;
+  }
+  nbDestroyObject(&joint->joint.object, joint->joint.type->size);
+}
+
+/* As in ODE, a joint in a group goes only when the group is emptied. */
+void dJointDestroy(dJointID joint) {
+  if (!GIVEN(joint) || joint->group) {
+    return;
+  }
+  if (nbIsContact(joint)) {
+    nbRetireJoint(joint);
+    nbFree(joint->object.context, joint, sizeof(nbContactJoint));
+  } else {
+    nbDestroyLastingJoint((nbLastingJoint *)joint);
+  }
+}
+
+static void release(nbJoint *joint) {
+  if (joint->group) {
+    nbRetireJoint(joint);
+  } else {
+    dJointDestroy(joint);
+  }
+}
+
+void nbReleaseJoints(nbWorld *world) {
+  while (world->contactJoints.count > 0) {
+    release(&world->contactJoints.items[world->contactJoints.count - 1]->joint);
+  }
+  while (world->joints.count > 0) {
+    release(&world->joints.items[world->joints.count - 1]->joint);
+  }
+  nbFreeArray(world->object.context, world->contactJoints);
+  nbFreeArray(world->object.context, world->joints);
+}
+
+void dJointAttach(dJointID joint, dBodyID body1, dBodyID body2) {
+  if (!GIVEN(joint)) {
+    return;
+  }
+  if (!joint->world || (body1 && body1->world != joint->world) || (body2 && body2->world != joint->world)) {
+    nbReportError(__func__, joint->world ? "the joint and its bodies must be in one world" : "its world was destroyed");
+    return;
+  }
+  if (body1 && body1 == body2) {
+    nbReportError(__func__, "a joint cannot join a body to itself");
+    return;
+  }
+  if (nbIsContact(joint)) {
+    nbUnlinkContact(joint);
+    joint->bodies[0] = body1;
+    joint->bodies[1] = body2;
+    return;
+  }
+  nbLastingJoint *lasting = (nbLastingJoint *)joint;
+  const nbFrame before[2] = {nbJointFrame(lasting, 0), nbJointFrame(lasting, 1)};
+  nbDetachJoint(joint);
+  for (int side = 0; side < 2; side++) {
+    nbBody *body = joint->bodies[side] = side ? body2 : body1;
+    if (body) {
+      lasting->next[side] = body->joints;
+      body->joints = lasting;
+    }
+  }
+  if (joint->type->attached) {
+    joint->type->attached(lasting, before);
+  }
+  nbJointChanged(lasting);
+}
+
+dBodyID dJointGetBody(dJointID joint, int index) {
+  return GIVEN(joint) && (index == 0 || index == 1) ? joint->bodies[index] : NULL;
+}
+
+int dJointGetNumBodies(dJointID joint) { return GIVEN(joint) ? !!joint->bodies[0] + !!joint->bodies[1] : 0; }
+dJointType dJointGetType(dJointID joint) { return GIVEN(joint) ? joint->type->type : dJointTypeNone; }
+void *dJointGetData(dJointID joint) { return GIVEN(joint) ? joint->data : NULL; }
+dJointFeedback *dJointGetFeedback(dJointID joint) { return GIVEN(joint) ? joint->feedback : NULL; }
+int dJointIsEnabled(dJointID joint) { return GIVEN(joint) && !(joint->flags & nbJointDisabled); }
+int nbJointGetCollide(dJointID joint) { return GIVEN(joint) && (joint->flags & nbJointCollides); }
+
+void dJointSetData(dJointID joint, void *data) {
+  if (GIVEN(joint)) {
+    joint->data = data;
+  }
+}
+
+void dJointSetFeedback(dJointID joint, dJointFeedback *feedback) {
+  if (GIVEN(joint)) {
+    joint->feedback = feedback;
+  }
+}
+
+static void setFlag(const char *function, nbJoint *joint, uint32_t flag, bool on) {
+  if (nbCheckGiven(function, "joint", joint) && on != !!(joint->flags & flag)) {
+    joint->flags ^= flag;
+    if (!nbIsContact(joint)) {
+      nbJointChanged((nbLastingJoint *)joint);
+    }
+  }
+}
+
+void dJointEnable(dJointID joint) { setFlag(__func__, joint, nbJointDisabled, false); }
+void dJointDisable(dJointID joint) { setFlag(__func__, joint, nbJointDisabled, true); }
+void nbJointSetCollide(dJointID joint, int on) { setFlag(__func__, joint, nbJointCollides, on); }
+
+int nbWorldGetJointCount(dWorldID world) { return nbCheckGiven(__func__, "world", world) ? world->joints.count : 0; }
+
+dJointID nbWorldGetJoint(dWorldID world, int index) {
+  return nbCheckGiven(__func__, "world", world) && nbCheckIndex(__func__, index, world->joints.count)
+             ? &world->joints.items[index]->joint
+             : NULL;
+}

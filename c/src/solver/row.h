@@ -1,0 +1,45 @@
+/* The one format in which joints and contacts give their constraints to both steppers. */
+#pragma once
+
+#include "solver/motion.h"
+
+enum { nbMaxJointRows = 9 };
+
+typedef enum nbRowKind {
+  nbRowLock,  /* Holds `error` at 0, with any force. */
+  nbRowStop,  /* Keeps `error` from going under 0, and only pushes. A positive error is the gap that is left. */
+  nbRowDrive, /* Seeks `velocity` with a force of up to `limit` either way: a motor, or friction. */
+} nbRowKind;
+
+/* A row's speed is linear . (v1 - v2) + angular1 . w1 + angular2 . w2, and that is also the rate of its error.
+ * Its force f puts f linear and the torque f angular1 on body 1, and -f linear and f angular2 on body 2.
+ * Under dWorldStep it asks, as in ODE, for speed = velocity - erp error / dt - cfm f. */
+typedef struct nbRow {
+  nbRowKind kind;
+  nbVec3 linear, angular1, angular2;
+  dReal error;    /* m or rad. Unused in a drive. */
+  dReal velocity; /* The speed wanted when there is no error. */
+  dReal erp, cfm;
+  dReal limit; /* Drives only: N or N m; may be infinite. */
+
+  /* Stops only: an approach faster than `bounceSpeed` is reversed and multiplied by `bounce`, if that is not 0. */
+  dReal bounce, bounceSpeed;
+
+  /* Contacts only: the limit grows by `share` times the force of the contact's first row, its normal. */
+  dReal share;
+  bool round; /* This drive and the next have one limit, on the length of their two forces. */
+} nbRow;
+
+/* Writes a joint's rows for the given frames, locks first, and returns their count. It is called for every sub-step,
+ * and must not change the joint. The count, and what each index means, may depend on the joint's parameters but not on
+ * the frames, since forces are carried over by index: a joint with stops always gives a row for the nearer one. */
+typedef int nbRowBuilder(const void *joint, const nbFrame *frame1, const nbFrame *frame2, nbRow *rows);
+
+/* The speed at which a stop must part, given the speed at which it is closing and the `gap` that is left (negative for
+ * an overlap). `pull` is the acceleration that closes the gap. An impact is never found at the moment of touch, so this
+ * keeps the energy that a bounce at that moment would. 0 means that there is no bounce. */
+static inline dReal nbReboundSpeed(dReal bounce, dReal closing, dReal gap, dReal pull, dReal dt) {
+  dReal fall = 2 * pull * nbMax(gap, -closing * dt);
+  dReal squared = bounce * bounce * nbMax(closing * closing + fall, 0) - fall;
+  return nbMin(nbSqrt(nbMax(squared, 0)), nbMax(bounce, 1) * closing);
+}
