@@ -80,12 +80,6 @@ void dBodyCopyQuaternion(dBodyID body, dQuaternion result) {
   nbCopyResult(__func__, result, motionOf(__func__, body)->quaternion, 4);
 }
 
-void dBodySetLinearVel(dBodyID body, dReal x, dReal y, dReal z) {
-  if (GIVEN(body) && nbCheckFinite3(__func__, "the velocity", x, y, z)) {
-    nbVecTo(body->motion.velocity, nbVec(x, y, z));
-  }
-}
-
 void dBodySetAngularVel(dBodyID body, dReal x, dReal y, dReal z) {
   if (GIVEN(body) && nbCheckFinite3(__func__, "the angular velocity", x, y, z)) {
     nbVecTo(body->motion.spin, nbVec(x, y, z));

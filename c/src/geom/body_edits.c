@@ -1,4 +1,4 @@
-/* Changes to a body that its geoms must hear of: its pose and its mass. */
+/* Changes to a body that its geoms must hear of: its pose, its velocity and its mass. */
 #include "geom/placement.h"
 #include "geom/waking.h"
 
@@ -72,6 +72,15 @@ void dBodySetRotation(dBodyID body, const dMatrix3 rotation) {
 
 void dBodySetQuaternion(dBodyID body, const dQuaternion quaternion) {
   setPose(__func__, body, nbTurnToQuaternion(__func__, quaternion));
+}
+
+void dBodySetLinearVel(dBodyID body, dReal x, dReal y, dReal z) {
+  if (nbCheckGiven(__func__, "body", body) && nbCheckFinite3(__func__, "the velocity", x, y, z)) {
+    nbVecTo(body->motion.velocity, nbVec(x, y, z));
+    for (nbGeom *geom = body->geoms; geom; geom = geom->nextOnBody) {
+      nbGeomQueue(geom); // Its reach follows the speed.
+    }
+  }
 }
 
 static void setDynamic(nbBody *body, bool dynamic) {

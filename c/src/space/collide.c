@@ -1,0 +1,240 @@
+/* dSpaceCollide, dSpaceCollide2 and dCollide. A call lists its pairs before it hands any out, so callbacks may
+ * collide any space again. */
+#include "base/sort.h"
+#include "space/space.h"
+
+static bool addPair(nbPairs *pairs, nbGeom *first, nbGeom *second) {
+  if (!nbRoomForOne(pairs->scratch, pairs->list)) {
+    return false;
+  }
+  pairs->list.items[pairs->list.count++] = (nbGeomPair){first, second};
+  return true;
+}
+
+static bool passes(nbPairs *pairs, const nbGeom *a, const nbGeom *b) {
+  pairs->tests++;
+  return pairs->forPass ? (nbIsLive(a) || nbIsLive(b)) && nbMayTouch(a, b, a->reach + b->reach) : nbMayTouch(a, b, 0);
+}
+
+static bool listInterior(nbSpace *space, nbPairs *pairs) {
+  int64_t members = space->container.members.count;
+  pairs->bruteForce = members * (members - 1) / 2;
+  if (!nbRepairSpace(space, &pairs->tests)) {
+    return false;
+  }
+  nbGeomPair *list = pairs->list.items = nbTake(pairs->scratch, nbGeomPair, space->pairs.count);
+  int count = 0;
+  for (int i = 0; list && i < space->pairs.count; i++) {
+    nbGeom *a = space->geoms.items[space->pairs.items[i].first], *b = space->geoms.items[space->pairs.items[i].second];
+    list[count] = (nbGeomPair){a, b};
+    count += !((a->flags | b->flags) & nbGeomDisabled) && nbMayTouch(a, b, 0);
+  }
+  pairs->tests += space->pairs.count;
+  pairs->list.count = pairs->list.capacity = count;
+  return list != NULL;
+}
+
+/* Pairs each of `probes` with the members of `space`. Only probes that come out of a space count as disabled. */
+static bool listProbes(nbGeom **probes, int count, bool areMembers, nbSpace *space, bool probeFirst, nbPairs *pairs) {
+  int proxies = space->geoms.count;
+  nbHits hits = {.items = nbTake(pairs->scratch, int, proxies)};
+  nbSortItem *found = nbTake(pairs->scratch, nbSortItem, 2 * proxies);
+  if (!found || !nbRepairSpace(space, &pairs->tests)) {
+    return false;
+  }
+  pairs->bruteForce = (int64_t)count * space->container.members.count;
+  for (int i = 0; i < count; i++) {
+    nbGeom *probe = probes[i];
+    if (areMembers && (probe->flags & nbGeomDisabled)) {
+      continue;
+    }
+    nbGeomRefresh(probe);
+    nbQuerySpace(space, nbBoundsGrow(probe->bounds, pairs->forPass ? probe->reach : 0), &hits);
+    int kept = 0;
+    for (int k = 0; k < hits.count; k++) {
+      const nbGeom *member = space->geoms.items[hits.items[k]];
+      if (member != probe && !(member->flags & nbGeomDisabled) && passes(pairs, probe, member)) {
+        found[kept++] = (nbSortItem){member->object.serial, (uint64_t)hits.items[k]};
+      }
+    }
+    nbSort(found, found + proxies, kept);
+    for (int k = 0; k < kept; k++) {
+      nbGeom *member = space->geoms.items[found[k].value];
+      if (!addPair(pairs, probeFirst ? probe : member, probeFirst ? member : probe)) {
+        return false;
+      }
+    }
+  }
+  pairs->tests += hits.tests;
+  return true;
+}
+
+bool nbListCrossPairs(nbGeom *first, nbGeom *second, nbPairs *pairs) {
+  nbSpace *a = nbIsSpace(first) ? nbAsSpace(first) : NULL, *b = nbIsSpace(second) ? nbAsSpace(second) : NULL;
+  if (a && b && a->sublevel == b->sublevel) {
+    bool fromFirst = a->container.members.count <= b->container.members.count;
+    nbContainer *smaller = fromFirst ? &a->container : &b->container;
+    return listProbes(smaller->members.items, smaller->members.count, true, fromFirst ? b : a, fromFirst, pairs);
+  }
+  if (a && (!b || a->sublevel > b->sublevel)) {
+    return listProbes(&second, 1, false, a, false, pairs);
+  }
+  if (b) {
+    return listProbes(&first, 1, false, b, true, pairs);
+  }
+  nbGeomRefresh(first);
+  nbGeomRefresh(second);
+  pairs->bruteForce = 1;
+  return !passes(pairs, first, second) || addPair(pairs, first, second);
+}
+
+void nbTraceSpaceCall(nbTrace *trace, const nbGeom *first, const nbGeom *second) {
+  if (trace) {
+    nbTraceAdd(trace, second ? nbTraceSpaceCollide2 : nbTraceSpaceCollide, 0, first->object.id,
+               second ? second->object.id : 0);
+  }
+}
+
+void nbTraceSpaceReturn(nbTrace *trace, const nbGeom *first, const nbGeom *second, int64_t tests, int pairs,
+                        int64_t bruteForce) {
+  if (trace) {
+    float *values = nbTraceAdd(trace, nbTraceSpaceEnd, 0, first->object.id, second ? second->object.id : 0);
+    nbVecTo(values, nbVec(tests, pairs, bruteForce));
+  }
+}
+
+typedef struct Call {
+  nbPairList list;
+  nbPairs pairs;
+  nbGeom *first, *second;
+} Call;
+
+static nbPairList *lockPairs(const char *function, nbGeom *first, nbGeom *second) {
+  nbContext *context = first->object.context;
+  if (second && !nbCheckSameContext(function, &first->object, &second->object)) {
+    return NULL;
+  }
+  nbScratch *scratch = nbBorrowScratch(context);
+  Call *call = nbTake(scratch, Call, 1);
+  if (!call) {
+    nbReturnScratch(scratch);
+    nbReportNoMemory(function);
+    return NULL;
+  }
+  *call = (Call){.pairs.scratch = scratch, .first = first, .second = second};
+  nbTraceSpaceCall(nbTraceOf(context), first, second);
+  nbEnterCallbacks(context);
+  first->locks++;
+  if (second) {
+    second->locks++;
+  }
+  bool listed = second && second != first ? nbListCrossPairs(first, second, &call->pairs)
+                                          : !nbIsSpace(first) || listInterior(nbAsSpace(first), &call->pairs);
+  if (!listed) {
+    nbUnlockPairs(&call->list);
+    nbReportNoMemory(function);
+    return NULL;
+  }
+  call->list = (nbPairList){call->pairs.list.count, (dGeomID *)call->pairs.list.items};
+  return &call->list;
+}
+
+nbPairList *nbLockPairs(dGeomID first, dGeomID second) {
+  bool valid = second ? nbCheckGiven(__func__, "first", first) : nbCheckSpace(__func__, nbAsSpace(first));
+  return valid ? lockPairs(__func__, first, second) : NULL;
+}
+
+void nbTracePair(const nbPairList *pairs, int index) {
+  nbTrace *trace = pairs ? nbTraceOf(((const Call *)pairs)->first->object.context) : NULL;
+  if (trace && nbCheckIndex(__func__, index, pairs->count)) {
+    nbTraceAdd(trace, nbTraceNear, 0, pairs->geoms[2 * index]->object.id, pairs->geoms[2 * index + 1]->object.id);
+  }
+}
+
+void nbUnlockPairs(nbPairList *pairs) {
+  Call *call = (Call *)pairs;
+  if (!call) {
+    return;
+  }
+  nbContext *context = call->first->object.context;
+  call->first->locks--;
+  if (call->second) {
+    call->second->locks--;
+  }
+  nbLeaveCallbacks(context);
+  nbTraceSpaceReturn(nbTraceOf(context), call->first, call->second, call->pairs.tests, pairs->count,
+                     call->pairs.bruteForce);
+  nbReturnScratch(call->pairs.scratch);
+}
+
+static void callBack(const char *function, nbGeom *first, nbGeom *second, void *data, dNearCallback *callback) {
+  if (!callback) {
+    nbReportError(function, "callback is null");
+    return;
+  }
+  nbPairList *pairs = lockPairs(function, first, second);
+  for (int i = 0; pairs && i < pairs->count; i++) {
+    nbTracePair(pairs, i);
+    callback(data, pairs->geoms[2 * i], pairs->geoms[2 * i + 1]);
+  }
+  nbUnlockPairs(pairs);
+}
+
+void dSpaceCollide(dSpaceID space, void *data, dNearCallback *callback) {
+  if (nbCheckSpace(__func__, space)) {
+    callBack(__func__, nbSpaceGeom(space), NULL, data, callback);
+  }
+}
+
+void dSpaceCollide2(dGeomID o1, dGeomID o2, void *data, dNearCallback *callback) {
+  if (nbCheckGiven(__func__, "o1", o1) && nbCheckGiven(__func__, "o2", o2)) {
+    callBack(__func__, o1, o2, data, callback);
+  }
+}
+
+static dContactGeom *contactAt(dContactGeom *contacts, int index, int skip) {
+  return (dContactGeom *)((char *)contacts + (size_t)index * (size_t)skip);
+}
+
+static void traceContacts(nbTrace *trace, const nbGeom *o1, const nbGeom *o2, dContactGeom *contacts, int count,
+                          int skip) {
+  nbTraceAdd(trace, nbTraceCollide, 0, o1->object.id, o2->object.id)[0] = count;
+  for (int i = 0; i < count; i++) {
+    const dContactGeom *contact = contactAt(contacts, i, skip);
+    float *values = nbTraceAdd(trace, nbTraceContact, 0, o1->object.id, o2->object.id);
+    nbVecTo(values, nbVecFrom(contact->pos));
+    nbVecTo(values + 3, nbVecFrom(contact->normal));
+    nbVecTo(values + 6, nbVec(contact->depth, contact->side1, contact->side2));
+  }
+}
+
+int dCollide(dGeomID o1, dGeomID o2, int flags, dContactGeom *contacts, int skip) {
+  int limit = flags & 0xffff, count = 0;
+  if (!nbCheckGiven(__func__, "o1", o1) || !nbCheckGiven(__func__, "o2", o2) ||
+      !nbCheckGiven(__func__, "contacts", contacts)) {
+    return 0;
+  }
+  if (limit == 0 || skip < (int)sizeof(dContactGeom)) {
+    nbReportError(__func__, "the limit is %d and skip is %d; they must be at least 1 and sizeof(dContactGeom)", limit,
+                  skip);
+    return 0;
+  }
+  if (o1 == o2 || (o1->body && o1->body == o2->body)) {
+    return 0;
+  }
+  if (nbIsSpace(o1) || nbIsSpace(o2)) {
+    nbPairList *pairs = lockPairs(__func__, o1, o2);
+    for (int i = 0; pairs && i < pairs->count && count < limit; i++) {
+      count +=
+          dCollide(pairs->geoms[2 * i], pairs->geoms[2 * i + 1], flags - count, contactAt(contacts, count, skip), skip);
+    }
+    nbUnlockPairs(pairs);
+    return count;
+  }
+  count = nbCollideGeoms(o1, o2, flags, contacts, skip);
+  nbTrace *trace = nbTraceOf(o1->object.context);
+  if (trace) {
+    traceContacts(trace, o1, o2, contacts, count, skip);
+  }
+  return count;
+}

@@ -1,0 +1,268 @@
+/* Keeping a space's list of overlapping fat boxes true as its members move. */
+#include "base/sort.h"
+#include "space/space.h"
+
+/* Filing a box again costs about a hundred times as much as carrying an idle pair for a step, so boxes are generous:
+ * a margin all round, and the travel of several steps ahead, up to a few times the geom's size. */
+static const dReal marginShare = 0.2F, stepsAhead = 16, mostAhead = 6;
+
+typedef struct Moved {
+  nbBounds before; /* Meaningful only if `wasPlaced`. */
+  int proxy;
+  bool wasPlaced;
+} Moved;
+
+typedef struct Repair {
+  nbSpace *space;
+  nbScratch *scratch;
+  Moved *moved;
+  int *movedAt; /* By proxy, for those marked as moved. */
+  int movedCount, added, dropped;
+  bool restingChanged; /* A pair among the resting ones may have to go, or to become live. */
+  bool liveChanged;
+  nbHits hits;
+} Repair;
+
+void nbUnplaceProxy(nbSpace *space, int proxy) {
+  uint8_t *state = &space->states.items[proxy];
+  if (*state & nbProxyIndexed) {
+    space->index->kind->remove(space->index, proxy);
+    space->unsettled = true;
+  } else if (*state & nbProxyUnbounded) {
+    int at = 0;
+    while (space->unbounded.items[at] != proxy) {
+      at++;
+    }
+    space->unbounded.items[at] = space->unbounded.items[--space->unbounded.count];
+  }
+  *state &= (uint8_t)~nbProxyPlaced;
+}
+
+static void placeProxy(nbSpace *space, int proxy, nbBounds box) {
+  space->boxes.items[proxy] = box;
+  if (nbIsBounded(box)) {
+    space->index->kind->insert(space->index, proxy);
+    space->states.items[proxy] |= nbProxyIndexed;
+  } else if (!nbBoundsAreEmpty(box)) {
+    space->unbounded.items[space->unbounded.count++] = proxy;
+    space->states.items[proxy] |= nbProxyUnbounded;
+  }
+}
+
+void nbQuerySpace(const nbSpace *space, nbBounds bounds, nbHits *hits) {
+  hits->count = 0;
+  space->index->kind->query(space->index, bounds, hits);
+  for (int i = 0; i < space->unbounded.count; i++) {
+    nbTestBox(space->index, space->unbounded.items[i], bounds, hits);
+  }
+}
+
+/* Returns false if the present box will do. */
+NB_INLINE bool chooseBox(const nbGeom *geom, const nbBounds *present, nbBounds *box) {
+  nbBounds needed = nbBoundsGrow(geom->bounds, geom->reach);
+  nbWide ahead = nbSplat(0);
+  dReal margin = 0;
+  if (geom->body) {
+    margin = nbMin(marginShare * geom->size.outer, nbContactScale(geom));
+    nbWide most = nbSplat(mostAhead * geom->size.outer);
+    ahead = nbWideClamp(nbLoad(geom->body->motion.velocity) * (stepsAhead * geom->body->world->lastDt), -most, most);
+  } else if (present && nbIsBounded(needed)) { // A static geom gets room only once it has moved.
+    nbWide sides = needed.high - needed.low;
+    margin = marginShare / 2 * nbMin(sides[0], nbMin(sides[1], sides[2]));
+  }
+  if (present && nbBoundsContain(*present, needed)) {
+    // A box that was made for a faster or larger geom would keep idle pairs for ever.
+    nbWide slack = 2.0F * nbWideAbs(ahead) + 4 * margin;
+    if (nbBoundsContain((nbBounds){needed.low - slack, needed.high + slack}, *present)) {
+      return false;
+    }
+  }
+  *box = nbBoundsSweep(nbBoundsGrow(needed, margin), ahead);
+  return true;
+}
+
+static void takeChanges(Repair *repair) {
+  nbSpace *space = repair->space;
+  for (int i = 0; i < space->container.changed.count; i++) {
+    nbGeom *geom = space->container.changed.items[i];
+    int proxy = geom->proxy;
+    uint8_t *state = &space->states.items[proxy];
+    geom->flags &= ~(uint32_t)nbGeomQueued;
+    nbGeomRefresh(geom);
+
+    bool wasLive = *state & nbProxyLive, wasPlaced = *state & nbProxyPlaced;
+    if (nbIsLive(geom) != wasLive) {
+      *state ^= nbProxyLive;
+      repair->liveChanged = true;
+      repair->restingChanged |= !wasLive && wasPlaced;
+    }
+    nbBounds box;
+    if (chooseBox(geom, wasPlaced ? &space->boxes.items[proxy] : NULL, &box)) {
+      repair->restingChanged |= !wasLive && wasPlaced;
+      repair->movedAt[proxy] = repair->movedCount;
+      repair->moved[repair->movedCount++] = (Moved){space->boxes.items[proxy], proxy, wasPlaced};
+      nbUnplaceProxy(space, proxy);
+      placeProxy(space, proxy, box);
+      *state |= nbProxyMoved;
+    }
+  }
+  space->container.changed.count = 0;
+}
+
+/* Drops the pairs from `start` on that have parted or name a retired proxy. The rest keep their order. */
+static int dropPairs(nbSpace *space, int start, int64_t *tests) {
+  const uint8_t *states = space->states.items;
+  nbSpacePair *pairs = space->pairs.items;
+  int kept = start, resting = space->restingCount;
+  for (int i = start; i < space->pairs.count; i++) {
+    nbSpacePair pair = pairs[i];
+    int first = states[pair.first], second = states[pair.second];
+    if ((first | second) & (nbProxyMoved | nbProxyRetired)) {
+      (*tests)++;
+      if (!(first & nbProxyPlaced) || !(second & nbProxyPlaced) ||
+          !nbBoundsOverlap(space->boxes.items[pair.first], space->boxes.items[pair.second])) {
+        resting -= i < space->restingCount;
+        continue;
+      }
+    }
+    pairs[kept++] = pair;
+  }
+  int dropped = space->pairs.count - kept;
+  space->pairs.count = kept;
+  space->restingCount = resting;
+  return dropped;
+}
+
+void nbRecycleProxies(nbSpace *space) {
+  int64_t tests = 0;
+  dropPairs(space, 0, &tests);
+  space->retiredCount = 0;
+}
+
+/* The list holds every pair whose boxes overlapped before, so comparing those boxes tells a new pair from an old one.
+ */
+static bool wasPaired(const Repair *repair, const Moved *moved, int other) {
+  const nbSpace *space = repair->space;
+  if (!moved->wasPlaced) {
+    return false;
+  }
+  if (!(space->states.items[other] & nbProxyMoved)) {
+    return nbBoundsOverlap(moved->before, space->boxes.items[other]);
+  }
+  const Moved *otherMoved = &repair->moved[repair->movedAt[other]];
+  return otherMoved->wasPlaced && nbBoundsOverlap(moved->before, otherMoved->before);
+}
+
+/* New pairs join in order of their geoms' serials, so the list is the same for every kind of space. */
+static bool addPairs(Repair *repair) {
+  nbSpace *space = repair->space;
+  nbArray(nbSortItem) found = {0};
+  for (const Moved *moved = repair->moved; moved < repair->moved + repair->movedCount; moved++) {
+    int proxy = moved->proxy;
+    if (!(space->states.items[proxy] & nbProxyPlaced)) {
+      continue;
+    }
+    nbQuerySpace(space, space->boxes.items[proxy], &repair->hits);
+    for (int i = 0; i < repair->hits.count; i++) {
+      int other = repair->hits.items[i];
+      if (((space->states.items[other] & nbProxyMoved) && other <= proxy) || wasPaired(repair, moved, other)) {
+        continue;
+      }
+      if (!nbRoomForOne(repair->scratch, found)) {
+        return false;
+      }
+      uint64_t mine = space->geoms.items[proxy]->object.serial, theirs = space->geoms.items[other]->object.serial;
+      found.items[found.count++] = mine < theirs
+                                       ? (nbSortItem){mine << 32 | theirs, (uint64_t)proxy << 32 | (uint32_t)other}
+                                       : (nbSortItem){theirs << 32 | mine, (uint64_t)other << 32 | (uint32_t)proxy};
+    }
+  }
+  nbSortItem *spare = nbTake(repair->scratch, nbSortItem, found.count);
+  if (!spare || !nbReserve(space->index->context, space->pairs, space->pairs.count + found.count)) {
+    return false;
+  }
+  nbSort(found.items, spare, found.count);
+  for (int i = 0; i < found.count; i++) {
+    uint64_t proxies = found.items[i].value;
+    space->pairs.items[space->pairs.count++] = (nbSpacePair){(int)(proxies >> 32), (int)(uint32_t)proxies, 0};
+  }
+  repair->added = found.count;
+  return true;
+}
+
+/* Brings the resting pairs from `start` on to the front. */
+static void partition(nbSpace *space, int start) {
+  nbSpacePair *pairs = space->pairs.items;
+  int resting = nbMinInt(start, space->restingCount);
+  for (int i = start; i < space->pairs.count; i++) {
+    nbSpacePair pair = pairs[i];
+    if (!((space->states.items[pair.first] | space->states.items[pair.second]) & nbProxyLive)) {
+      pairs[i] = pairs[resting];
+      pairs[resting++] = pair;
+    }
+  }
+  space->restingCount = resting;
+}
+
+static void startAgain(nbSpace *space) {
+  space->pairs.count = space->restingCount = 0;
+  for (int i = 0; i < space->container.members.count; i++) {
+    nbUnplaceProxy(space, space->container.members.items[i]->proxy);
+    nbGeomQueue(space->container.members.items[i]);
+  }
+}
+
+static bool mend(Repair *repair) {
+  nbSpace *space = repair->space;
+  repair->moved = nbTake(repair->scratch, Moved, space->container.changed.count);
+  repair->movedAt = nbTake(repair->scratch, int, space->geoms.count);
+  repair->hits.items = nbTake(repair->scratch, int, space->geoms.count);
+  if (nbScratchFailed(repair->scratch)) {
+    return false;
+  }
+  takeChanges(repair);
+  if (repair->movedCount > 0 || space->unsettled) {
+    nbSettleIndex(space->index);
+    space->unsettled = false;
+  }
+  if (repair->movedCount > 0 || space->retiredCount > 0) {
+    bool all = repair->restingChanged || space->retiredCount > 0;
+    repair->dropped = dropPairs(space, all ? 0 : space->restingCount, &repair->hits.tests);
+    space->retiredCount = 0;
+  }
+  int firstNew = space->pairs.count;
+  space->pairsMissing = !addPairs(repair);
+  for (int i = 0; i < repair->movedCount; i++) {
+    space->states.items[repair->moved[i].proxy] &= (uint8_t)~nbProxyMoved;
+  }
+  partition(space, repair->restingChanged ? 0 : (repair->liveChanged ? space->restingCount : firstNew));
+  return !space->pairsMissing;
+}
+
+bool nbRepairSpace(nbSpace *space, int64_t *tests) {
+  if (space->pairsMissing) {
+    startAgain(space);
+  }
+  int refreshed = space->container.changed.count;
+  if (refreshed == 0 && space->retiredCount == 0 && !space->unsettled) {
+    return true;
+  }
+  nbContext *context = space->index->context;
+  Repair repair = {.space = space, .scratch = nbBorrowScratch(context)};
+  bool mended = mend(&repair);
+  nbReturnScratch(repair.scratch);
+  *tests += repair.hits.tests;
+
+  nbTrace *trace = nbTraceOf(context);
+  if (trace && mended) {
+    const float values[] = {refreshed,
+                            repair.movedCount,
+                            repair.hits.tests,
+                            repair.added,
+                            repair.dropped,
+                            space->pairs.count,
+                            space->container.members.count};
+    memcpy(nbTraceAdd(trace, nbTraceBounds, 0, space->container.geom.object.id, 0), values, sizeof values);
+  }
+  return mended;
+}

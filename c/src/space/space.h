@@ -1,0 +1,112 @@
+/* The space record. Each member has a proxy: a number, and a fat box that holds its bounds with room to move. The
+ * space keeps the list of all pairs whose fat boxes overlap, and mends it only for members that leave theirs. */
+#pragma once
+
+#include "body/body.h"
+#include "geom/geom.h"
+#include "space/index.h"
+
+typedef struct dxSpace nbSpace;
+
+enum {
+  nbProxyIndexed = 1,
+  nbProxyUnbounded = 2, /* Its box is too large for an index, so every query tests it. */
+  nbProxyLive = 4,      /* A space, a sensor, or a geom of an awake body. */
+  nbProxyMoved = 8,     /* Only during a repair. */
+  nbProxyRetired = 16,  /* Its member has left, but pairs may still name it. */
+  nbProxyPlaced = nbProxyIndexed | nbProxyUnbounded
+};
+
+typedef struct nbSpacePair {
+  int first, second; /* Proxies; the older geom is first. */
+  int hint;          /* For the built-in pass: where it last found its record of this pair. */
+} nbSpacePair;
+
+struct dxSpace {
+  nbContainer container;
+  nbIndex *index;
+
+  /* By proxy. The count is in `geoms`, and the other four have room for as many. */
+  nbArray(nbGeom *) geoms;
+  nbArray(nbBounds) boxes;
+  nbArray(uint8_t) states;
+  nbArray(int) unbounded;
+  nbArray(int) vacant; /* Unused proxies. The last `retiredCount` of them cannot be used again yet. */
+  int retiredCount;
+
+  nbArray(nbSpacePair) pairs;
+  int restingCount;  /* The pairs at the front, neither of whose members is live. The built-in pass skips them. */
+  bool unsettled;    /* Boxes have left the index since it was last settled. */
+  bool pairsMissing; /* Memory ran out during a repair, so the next one starts again. */
+
+  int sublevel, levels[2];
+  bool cleanup, manualCleanup;
+  uint32_t walk, visits; /* How often the built-in pass has entered it in that walk. */
+};
+
+static inline nbSpace *nbAsSpace(nbGeom *geom) { return (nbSpace *)geom; }
+static inline nbGeom *nbSpaceGeom(nbSpace *space) { return (nbGeom *)space; }
+static inline nbSpace *nbParentOf(const nbGeom *geom) { return (nbSpace *)geom->parent; }
+
+/* Not null, and a space. */
+bool nbCheckSpace(const char *function, const nbSpace *space);
+
+/* Makes a space over `index`, which it owns even if it fails. A null index is reported as lack of memory. */
+nbSpace *nbSpaceCreate(const char *function, nbSpace *parent, int spaceClass, nbIndex *index);
+
+static inline bool nbBitsAllow(const nbGeom *a, const nbGeom *b) {
+  return (a->category & b->collide) || (b->category & a->collide);
+}
+
+/* The filters on a pair, other than the enabled flags. Bounds up to `gap` apart pass. */
+NB_INLINE bool nbMayTouch(const nbGeom *a, const nbGeom *b, dReal gap) {
+  return nbBoundsOverlap(nbBoundsGrow(a->bounds, gap), b->bounds) && (a->body != b->body || !a->body) &&
+         nbBitsAllow(a, b) &&
+         (!((a->flags | b->flags) & nbGeomIsSpace) || !(nbBoundsAreEmpty(a->bounds) || nbBoundsAreEmpty(b->bounds)));
+}
+
+NB_INLINE bool nbIsLive(const nbGeom *geom) {
+  return (geom->body && nbIsAwake(geom->body)) || nbIsSpace(geom) || nbOnlySenses(geom);
+}
+
+/* ---- repair.c ---- */
+
+/* Whether a box can go in an index. Within this limit its surface area is still a finite float. */
+NB_INLINE bool nbIsBounded(nbBounds box) {
+  return nbMaskBits((nbWideAbs(box.low) < 1e18F) & (nbWideAbs(box.high) < 1e18F)) == 15;
+}
+
+/* Brings the members' bounds, the index and the pair list up to date, and adds the bounds tests to `tests`.
+ * Returns false when out of memory. */
+bool nbRepairSpace(nbSpace *space, int64_t *tests);
+
+/* Takes a proxy out of the index, or out of the unbounded list. */
+void nbUnplaceProxy(nbSpace *space, int proxy);
+
+/* Drops the pairs of retired proxies, which can then be used again. */
+void nbRecycleProxies(nbSpace *space);
+
+/* Sets `hits` to the proxies whose fat boxes meet `bounds`. The space must have been repaired. */
+void nbQuerySpace(const nbSpace *space, nbBounds bounds, nbHits *hits);
+
+/* ---- collide.c ---- */
+
+typedef struct nbGeomPair {
+  nbGeom *first, *second;
+} nbGeomPair;
+
+typedef struct nbPairs {
+  nbScratch *scratch;
+  nbArray(nbGeomPair) list;
+  int64_t tests, bruteForce;
+  bool forPass; /* Allow for each geom's reach, and leave out pairs with nothing live. */
+} nbPairs;
+
+/* Appends the pairs of dSpaceCollide2 for two different arguments, in an order that depends on the geoms alone, and not
+ * on the kinds of space. Returns false when out of memory. */
+bool nbListCrossPairs(nbGeom *first, nbGeom *second, nbPairs *pairs);
+
+/* The trace's brackets around a space call. `second` is NULL for dSpaceCollide. */
+void nbTraceSpaceCall(nbTrace *trace, const nbGeom *first, const nbGeom *second);
+void nbTraceSpaceReturn(nbTrace *trace, const nbGeom *first, const nbGeom *second, int64_t tests, int pairs,
+                        int64_t bruteForce);
