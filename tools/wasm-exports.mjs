@@ -1,7 +1,9 @@
-// Prints a linker flag for each function that web/binding/exports.ts declares.
+// Prints a linker flag for each C function that the binding declares.
 import { readFileSync } from "node:fs";
 
-const source = readFileSync(new URL("../web/binding/exports.ts", import.meta.url), "utf8");
-for (const [, name] of source.matchAll(/^ {2}((?:d|nb|malloc|free)\w*)(?:\(|: )/gm)) {
-  console.log(`-Wl,--export-if-defined=${name}`);
-}
+const read = (name) => readFileSync(new URL(`../web/binding/${name}`, import.meta.url), "utf8");
+const names = new Set([
+  ...read("exports.ts").match(/(?<=^ {2})(?:d[A-Z]|nb|malloc|free)\w*(?=[(:])/gm),
+  ...read("joint-types.ts").match(/(?<=")dJoint\w+(?=")/g),
+]);
+for (const name of names) console.log(`-Wl,--export-if-defined=${name}`);

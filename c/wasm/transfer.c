@@ -1,0 +1,80 @@
+/* Calls that save the binding a crossing into wasm for each of many objects. */
+#include <nestbox/nestbox.h>
+#include <string.h>
+
+#ifdef __wasm__
+/* web/binding reads and writes these records word by word. */
+_Static_assert(sizeof(dSurfaceParameters) == 15 * 4, "surface.ts");
+_Static_assert(sizeof(dContactGeom) == 13 * 4 && sizeof(dContact) == 32 * 4, "contact.ts");
+_Static_assert(sizeof(dMass) == 17 * 4, "mass.ts");
+_Static_assert(sizeof(dJointFeedback) == 16 * 4, "joint.ts");
+_Static_assert(sizeof(nbContactInfo) == 14 * 4 && sizeof(nbExplanation) == 11 * 4, "inspect.ts");
+_Static_assert(sizeof(nbSpaceCell) == 8 * 4 && sizeof(nbTraceRecord) == 16 * 4, "space.ts, trace.ts");
+#endif
+
+uint32_t nbwGetId(const void *object) { return object ? nbGetHandle(object).id : 0; }
+
+/* The timestep comes by address, because a JS number that is not an integer may be boxed on its way into wasm. */
+int nbwAdvance(dWorldID world, dSpaceID root, const dReal *timestep) { return nbWorldAdvance(world, root, *timestep); }
+
+/* Writes the handle ids of pairs `first` to `first + count - 1`, two words for each. */
+void nbwGetPairIds(const nbPairList *pairs, int first, int count, uint32_t *ids) {
+  for (int i = 0; i < 2 * count; i++) {
+    ids[i] = nbGetHandle(pairs->geoms[2 * first + i]).id;
+  }
+}
+
+/* Joins the bodies of the contact's own geoms. */
+dJointID nbwAddContact(dWorldID world, dJointGroupID group, const dContact *contact) {
+  dJointID joint = dJointCreateContact(world, group, contact);
+  if (joint) {
+    dJointAttach(joint, dGeomGetBody(contact->geom.g1), dGeomGetBody(contact->geom.g2));
+  }
+  return joint;
+}
+
+enum { stateStride = 16, stateGone = 0, stateAwake = 1, stateAsleep = 2, stateStatic = 3 };
+
+static void writePose(float *record, const dReal *position, const dReal *quaternion, int state) {
+  memcpy(record, position, 3 * sizeof(float));
+  record[3] = (float)state;
+  memcpy(record + 4, quaternion + 1, 3 * sizeof(float));
+  record[7] = quaternion[0];
+}
+
+static int stateOf(dBodyID body) {
+  if (!body) {
+    return stateStatic;
+  }
+  return dBodyIsEnabled(body) ? stateAwake : stateAsleep;
+}
+
+static void writeGeom(float *record, dGeomID geom) {
+  if (dGeomIsSpace(geom) || dGeomGetClass(geom) == dPlaneClass) {
+    record[3] = stateStatic;
+    record[7] = 1;
+  } else {
+    dQuaternion quaternion;
+    dGeomGetQuaternion(geom, quaternion);
+    writePose(record, dGeomGetPosition(geom), quaternion, stateOf(dGeomGetBody(geom)));
+  }
+  dGeomGetAABB(geom, record + 8);
+}
+
+/* Writes 16 floats for each handle id under `count`: position, state, quaternion as x, y, z, w, and then a geom's
+ * bounds, or a body's linear and angular velocity. Any other id gets zeros. */
+void nbwGetStates(nbContext *context, int count, float *states) {
+  memset(states, 0, (size_t)count * stateStride * sizeof(float));
+  for (int id = 1; id < count; id++) {
+    float *record = states + (size_t)id * stateStride;
+    dGeomID geom = nbLookUp(context, (uint32_t)id, 0, nbObjectGeom);
+    dBodyID body = geom ? NULL : nbLookUp(context, (uint32_t)id, 0, nbObjectBody);
+    if (geom) {
+      writeGeom(record, geom);
+    } else if (body) {
+      writePose(record, dBodyGetPosition(body), dBodyGetQuaternion(body), stateOf(body));
+      memcpy(record + 8, dBodyGetLinearVel(body), 3 * sizeof(float));
+      memcpy(record + 11, dBodyGetAngularVel(body), 3 * sizeof(float));
+    }
+  }
+}

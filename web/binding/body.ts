@@ -1,0 +1,247 @@
+import { finite, knownKeys, positive, rotation, vector, within } from "./checks.js";
+import { Handle } from "./context.js";
+import { NestboxError } from "./engine.js";
+import type { Pointer } from "./exports.js";
+import type { Geom } from "./geom.js";
+import { fitMass, MASS_INERTIA } from "./mass.js";
+import type { Quaternion, QuaternionLike, Vector3, VectorLike } from "./math.js";
+
+export interface BodyOptions {
+  name?: string;
+  /** Of the centre of mass, which is the body's origin. */
+  position?: VectorLike;
+  quaternion?: QuaternionLike;
+  velocity?: VectorLike;
+  angularVelocity?: VectorLike;
+  /** In kg. The inertia is scaled with it. A new body has 1 kg and unit inertia; see `fitMass`. */
+  mass?: number;
+  /** In kg m², in the body's frame: `[Ixx, Iyy, Izz]`, or those followed by `Ixy, Ixz, Iyz`. */
+  inertia?: readonly number[];
+  /** A kinematic body keeps its velocity whatever pushes it. */
+  kinematic?: boolean;
+  gravity?: boolean;
+  gyroscopic?: boolean;
+  /** Whether the body may fall asleep. */
+  sleep?: boolean;
+  /** The share of the velocity lost in each step, from 0 to 1. */
+  linearDamping?: number;
+  angularDamping?: number;
+  maxAngularSpeed?: number;
+}
+
+const OPTION_KEYS = [
+  ..."name position quaternion velocity angularVelocity mass inertia kinematic gravity gyroscopic sleep".split(" "),
+  ..."linearDamping angularDamping maxAngularSpeed".split(" "),
+];
+const CONTACT_JOINT = 4;
+
+/** A rigid body. Unlike in C, setting its state or pushing it wakes it. */
+export class Body extends Handle {
+  /** @internal */
+  get noun(): string {
+    return "body";
+  }
+
+  /** Changes the given properties. If one is refused, none changes. */
+  set(options: BodyOptions): void {
+    const { c, engine } = this.context;
+    const body = this.pointer;
+    knownKeys("A body", options, OPTION_KEYS);
+    const { name, kinematic, gravity, gyroscopic, sleep, linearDamping, angularDamping, maxAngularSpeed } = options;
+    const position = options.position === undefined ? undefined : vector("position", options.position);
+    const quaternion = options.quaternion === undefined ? undefined : rotation("quaternion", options.quaternion);
+    const velocity = options.velocity === undefined ? undefined : vector("velocity", options.velocity);
+    const spin = options.angularVelocity === undefined ? undefined : vector("angularVelocity", options.angularVelocity);
+    if (linearDamping !== undefined) within("linearDamping", linearDamping, 0, 1);
+    if (angularDamping !== undefined) within("angularDamping", angularDamping, 0, 1);
+    if (maxAngularSpeed !== undefined) within("maxAngularSpeed", maxAngularSpeed, 0, Infinity);
+    const mass = this.#writeMass(options);
+
+    // The engine refuses to move a body whose geoms are being collided, so that comes before any other change.
+    if (position) c.dBodySetPosition(body, ...position);
+    if (quaternion) c.dBodySetQuaternion(body, engine.writeQuaternion(quaternion));
+    engine.check();
+    const staysKinematic = kinematic ?? this.kinematic;
+    if (mass) c.dBodySetMass(body, mass);
+    if (mass || kinematic !== undefined) (staysKinematic ? c.dBodySetKinematic : c.dBodySetDynamic)(body);
+    if (velocity) c.dBodySetLinearVel(body, ...velocity);
+    if (spin) c.dBodySetAngularVel(body, ...spin);
+    if (gravity !== undefined) c.dBodySetGravityMode(body, Number(gravity));
+    if (gyroscopic !== undefined) c.dBodySetGyroscopicMode(body, Number(gyroscopic));
+    if (sleep !== undefined) c.dBodySetAutoDisableFlag(body, Number(sleep));
+    if (linearDamping !== undefined) c.dBodySetLinearDamping(body, linearDamping);
+    if (angularDamping !== undefined) c.dBodySetAngularDamping(body, angularDamping);
+    if (maxAngularSpeed !== undefined) c.dBodySetMaxAngularSpeed(body, maxAngularSpeed);
+    if (name !== undefined) this.name = name;
+    this.wake();
+  }
+
+  /** Prepares the dMass that the options ask for, clear of the scratch that a quaternion uses. */
+  #writeMass({ mass, inertia }: BodyOptions): Pointer {
+    if (mass === undefined && inertia === undefined) return 0;
+    const { c, engine } = this.context;
+    const record = engine.scratch + 64;
+    c.dBodyGetMass(this.address, record);
+    if (mass !== undefined) c.dMassAdjust(record, positive("mass", mass));
+    if (inertia !== undefined) {
+      if (inertia.length !== 3 && inertia.length !== 6) throw new NestboxError("inertia must have 3 or 6 numbers");
+      const tensor = [0, 1, 2, 3, 4, 5].map((i) => finite(`inertia[${i}]`, i < inertia.length ? inertia[i] : 0));
+      c.dMassSetParameters(record, engine.f32[record >> 2], 0, 0, 0, ...tensor);
+      const valid = c.dMassCheck(record) !== 0;
+      if (engine.takeRefusal() || !valid) throw new NestboxError(`inertia [${inertia}] is not positive definite`);
+    }
+    engine.check();
+    return record;
+  }
+
+  get position(): Vector3 {
+    return this.context.engine.readVector(this.context.c.dBodyGetPosition(this.pointer));
+  }
+  set position(position: VectorLike) {
+    this.set({ position: vector("position", position) });
+  }
+
+  get quaternion(): Quaternion {
+    return this.context.engine.readQuaternion(this.context.c.dBodyGetQuaternion(this.pointer));
+  }
+  set quaternion(quaternion: QuaternionLike) {
+    this.set({ quaternion: rotation("quaternion", quaternion) });
+  }
+
+  get velocity(): Vector3 {
+    return this.context.engine.readVector(this.context.c.dBodyGetLinearVel(this.pointer));
+  }
+  set velocity(velocity: VectorLike) {
+    this.set({ velocity: vector("velocity", velocity) });
+  }
+
+  get angularVelocity(): Vector3 {
+    return this.context.engine.readVector(this.context.c.dBodyGetAngularVel(this.pointer));
+  }
+  set angularVelocity(angularVelocity: VectorLike) {
+    this.set({ angularVelocity: vector("angularVelocity", angularVelocity) });
+  }
+
+  get mass(): number {
+    const { c, engine } = this.context;
+    c.dBodyGetMass(this.pointer, engine.scratch);
+    return engine.f32[engine.scratch >> 2];
+  }
+  set mass(mass: number) {
+    this.set({ mass: positive("mass", mass) });
+  }
+
+  /** `[Ixx, Iyy, Izz, Ixy, Ixz, Iyz]` in the body's frame. */
+  get inertia(): number[] {
+    const { c, engine } = this.context;
+    c.dBodyGetMass(this.pointer, engine.scratch);
+    return [0, 5, 10, 1, 2, 6].map((i) => engine.f32[(engine.scratch >> 2) + MASS_INERTIA + i]);
+  }
+
+  get kinematic(): boolean {
+    return this.context.c.dBodyIsKinematic(this.pointer) !== 0;
+  }
+
+  get angularDamping(): number {
+    return this.context.c.dBodyGetAngularDamping(this.pointer);
+  }
+
+  /** The body's place in `world.poses`, which it keeps for life. */
+  get slot(): number {
+    return this.context.c.nbBodyGetSlot(this.pointer);
+  }
+
+  get geoms(): Geom[] {
+    const { context } = this;
+    const geoms: Geom[] = [];
+    for (let geom = context.c.dBodyGetFirstGeom(this.pointer); geom !== 0; geom = context.c.dBodyGetNextGeom(geom)) {
+      geoms.push(context.find(geom) as Geom);
+    }
+    return geoms;
+  }
+
+  /**
+   * Gives the body the inertia of its geoms as a uniform solid, of the given mass or density (default: the mass it
+   * has). The body's origin moves to their centre of mass while the geoms stay where they are; the result is that
+   * move, in the body's frame. With no solid geom the inertia is that of a sphere of radius 0.5.
+   */
+  fitMass(options: { mass?: number; density?: number } = {}): Vector3 {
+    knownKeys("fitMass", options, ["mass", "density"]);
+    if (options.mass !== undefined && options.density !== undefined) {
+      throw new NestboxError("Give a mass or a density, not both");
+    }
+    this.context.refuseInCallback("fit a mass");
+    return options.density === undefined
+      ? fitMass(this, 1, positive("mass", options.mass ?? this.mass))
+      : fitMass(this, positive("density", options.density));
+  }
+
+  get asleep(): boolean {
+    return this.context.c.dBodyIsEnabled(this.pointer) === 0;
+  }
+
+  wake(): void {
+    this.context.c.dBodyEnable(this.pointer);
+    this.context.engine.check();
+  }
+
+  sleep(): void {
+    this.context.c.dBodyDisable(this.pointer);
+    this.context.engine.check();
+  }
+
+  /** Adds a force in newtons for the next step, at a point in the world or else at the centre of mass. */
+  addForce(force: VectorLike, at?: VectorLike): void {
+    const { c } = this.context;
+    if (at === undefined) c.dBodyAddForce(this.pointer, ...vector("force", force));
+    else c.dBodyAddForceAtPos(this.pointer, ...vector("force", force), ...vector("at", at));
+    this.wake();
+  }
+
+  addTorque(torque: VectorLike): void {
+    this.context.c.dBodyAddTorque(this.pointer, ...vector("torque", torque));
+    this.wake();
+  }
+
+  /** The sum of what has been added since the last step. */
+  get force(): Vector3 {
+    return this.context.engine.readVector(this.context.c.dBodyGetForce(this.pointer));
+  }
+
+  get torque(): Vector3 {
+    return this.context.engine.readVector(this.context.c.dBodyGetTorque(this.pointer));
+  }
+
+  toWorld(point: VectorLike): Vector3 {
+    return this.#atPoint("dBodyGetRelPointPos", point);
+  }
+
+  toLocal(point: VectorLike): Vector3 {
+    return this.#atPoint("dBodyGetPosRelPoint", point);
+  }
+
+  /** The velocity of the part of the body that is at this point of the world. */
+  velocityAt(point: VectorLike): Vector3 {
+    return this.#atPoint("dBodyGetPointVel", point);
+  }
+
+  #atPoint(query: "dBodyGetRelPointPos" | "dBodyGetPosRelPoint" | "dBodyGetPointVel", point: VectorLike): Vector3 {
+    const { c, engine } = this.context;
+    c[query](this.pointer, ...vector("point", point), engine.scratch);
+    return engine.readVector(engine.scratch);
+  }
+
+  /** Whether a joint other than a contact joins the two. */
+  isJointedTo(other: Body): boolean {
+    return (
+      this.context.c.dAreConnectedExcluding(this.pointer, this.context.own("other", other, "body"), CONTACT_JOINT) !== 0
+    );
+  }
+
+  /** Its geoms and joints live on, detached. */
+  destroy(): void {
+    this.context.c.dBodyDestroy(this.pointer);
+    this.context.engine.check();
+    this.context.forget(this);
+  }
+}

@@ -1,0 +1,79 @@
+import { NestboxError } from "./engine.js";
+import type { Quad, QuaternionLike, Triple, VectorLike } from "./math.js";
+
+/** Checks of arguments. Each returns the value, or throws an error that names it. */
+
+const shown = (value: unknown): string => (typeof value === "string" ? JSON.stringify(value) : String(value));
+
+export function refuse(name: string, value: unknown, rule: string): never {
+  throw new NestboxError(`${name} is ${shown(value)}; it must be ${rule}`);
+}
+
+/** Finite as a 32-bit float, which is what the engine computes in. */
+export function finite(name: string, value: number): number {
+  return typeof value === "number" && Number.isFinite(Math.fround(value))
+    ? value
+    : refuse(name, value, "a finite number");
+}
+
+export function size(name: string, value: number): number {
+  return finite(name, value) >= 0 ? value : refuse(name, value, "zero or more, not negative");
+}
+
+export function positive(name: string, value: number): number {
+  return finite(name, value) > 0 ? value : refuse(name, value, "greater than zero");
+}
+
+/** From `min` to `max`, either of which may be infinite. */
+export function within(name: string, value: number, min: number, max: number): number {
+  if (typeof value === "number" && value >= min && value <= max) return value;
+  if (max < Infinity) return refuse(name, value, `from ${min} to ${max}`);
+  return refuse(name, value, min > -Infinity ? `${min} or more` : "a number");
+}
+
+export function integer(name: string, value: number, min: number, max: number): number {
+  const valid = Number.isInteger(value) && value >= min && value <= max;
+  return valid ? value : refuse(name, value, `a whole number from ${min} to ${max}`);
+}
+
+/** 32 bits, given signed (as `~4` is) or unsigned. */
+export const bitMask = (name: string, value: number): number => integer(name, value, -(2 ** 31), 2 ** 32 - 1) >>> 0;
+
+function parts(name: string, value: unknown, keys: readonly string[]): number[] {
+  const rule = `[${keys.join(", ")}] or { ${keys.join(", ")} }`;
+  if (typeof value !== "object" || value === null) return refuse(name, value, rule);
+  if ("x" in value) return keys.map((key) => finite(`${name}.${key}`, (value as Record<string, number>)[key]));
+  const list = value as ArrayLike<number>;
+  if (list.length !== keys.length) return refuse(name, JSON.stringify(value), rule);
+  return keys.map((key, i) => finite(`${name}.${key}`, list[i]));
+}
+
+const XYZ = ["x", "y", "z"];
+const XYZW = [...XYZ, "w"];
+
+export const vector = (name: string, value: VectorLike): Triple => parts(name, value, XYZ) as unknown as Triple;
+
+export function direction(name: string, value: VectorLike): Triple {
+  const triple = vector(name, value);
+  return triple.some((part) => part !== 0) ? triple : refuse(name, "zero", "a direction");
+}
+
+export function rotation(name: string, value: QuaternionLike): Quad {
+  const quad = parts(name, value, XYZW) as unknown as Quad;
+  return quad.some((part) => part !== 0) ? quad : refuse(name, "zero", "a rotation, such as [0, 0, 0, 1]");
+}
+
+/** The position of `value` among the options, which is its C enum value where they are listed in that order. */
+export function oneOf<Option extends string>(name: string, value: Option, options: readonly Option[]): number {
+  const index = options.indexOf(value);
+  return index >= 0 ? index : refuse(name, value, `one of ${options.map(shown).join(", ")}`);
+}
+
+/** Refuses a misspelt option, which would otherwise be ignored without a word. */
+export function knownKeys(what: string, options: object, ...known: (readonly string[])[]): void {
+  for (const key in options) {
+    if (!known.some((keys) => keys.includes(key))) {
+      throw new NestboxError(`${what} has no option "${key}". Its options are ${known.flat().join(", ")}`);
+    }
+  }
+}

@@ -1,0 +1,148 @@
+import { type Engine, NestboxError } from "./engine.js";
+import type { Exports, Pointer } from "./exports.js";
+
+/** A JS object that stands for one in the engine. */
+export abstract class Handle {
+  /** Shown in error messages and saved scenes. */
+  name: string | undefined;
+  /** Yours to use. */
+  data: unknown;
+  /** Identifies the object in traces and bulk reads. It is reused once the object is destroyed. */
+  readonly id: number;
+  /** @internal */
+  readonly context: Context;
+  /** @internal */
+  readonly address: Pointer;
+
+  /** @internal */
+  constructor(context: Context, address: Pointer) {
+    context.engine.check();
+    this.context = context;
+    this.address = address;
+    this.id = context.c.nbwGetId(address);
+    context.register(this);
+  }
+
+  /** What to call the object in a message. @internal */
+  abstract get noun(): string;
+
+  get destroyed(): boolean {
+    return this.context.handles[this.id] !== this;
+  }
+
+  /** The address of an object that still exists. @internal */
+  get pointer(): Pointer {
+    if (this.context.handles[this.id] !== this) {
+      const fate = this.context.disposed ? "was destroyed when its world was disposed" : "was destroyed";
+      throw new NestboxError(`${this.description} ${fate}`);
+    }
+    return this.address;
+  }
+
+  /** @internal */
+  get description(): string {
+    return this.name === undefined ? `This ${this.noun}` : `The ${this.noun} "${this.name}"`;
+  }
+}
+
+/** Which JS object each id stands for. A snapshot keeps this beside the engine's own state. */
+export type HandleTable = readonly (Handle | undefined)[];
+
+/** An engine context, which owns every object of one world, and the JS handles of those objects. */
+export class Context {
+  readonly engine: Engine;
+  readonly c: Exports;
+  readonly address: Pointer;
+  handles: (Handle | undefined)[] = [];
+  disposed = false;
+  tracing = false;
+  /** How many near callbacks are running. */
+  depth = 0;
+  /** True while a snapshot holds `handles`, which must then be copied before it is changed. */
+  #shared = false;
+  readonly #blocks: Pointer[] = [];
+
+  constructor(engine: Engine) {
+    this.engine = engine;
+    this.c = engine.c;
+    this.address = engine.c.nbContextCreate();
+    if (this.address === 0) throw new NestboxError("Out of memory: no room for another world");
+  }
+
+  /** The functions, ready to create an object that has no parent to take its context from. */
+  get current(): Exports {
+    this.c.nbContextMakeCurrent(this.address);
+    return this.c;
+  }
+
+  register(handle: Handle): void {
+    const handles = this.#writable();
+    while (handles.length <= handle.id) handles.push(undefined);
+    handles[handle.id] = handle;
+  }
+
+  forget(handle: Handle): void {
+    this.#writable()[handle.id] = undefined;
+  }
+
+  #writable(): (Handle | undefined)[] {
+    if (this.#shared) this.handles = this.handles.slice();
+    this.#shared = false;
+    return this.handles;
+  }
+
+  shareHandles(): HandleTable {
+    this.#shared = true;
+    return this.handles;
+  }
+
+  restoreHandles(table: HandleTable): void {
+    this.handles = table as (Handle | undefined)[];
+    this.#shared = true;
+  }
+
+  /** The handle of an object that the engine returned, or null for a null pointer. */
+  find<Type extends Handle>(address: Pointer): Type | null {
+    return (this.handles[this.c.nbwGetId(address)] as Type | undefined) ?? null;
+  }
+
+  /** The address of an argument that must be a live `noun` of this world. */
+  own(name: string, handle: Handle, ...nouns: string[]): Pointer {
+    if (!(handle instanceof Handle) || !nouns.includes(handle.noun)) {
+      throw new NestboxError(`${name} must be a ${nouns.join(" or a ")}`);
+    }
+    if (handle.context !== this) throw new NestboxError(`${handle.description} belongs to another world`);
+    return handle.pointer;
+  }
+
+  refuseInCallback(action: string): void {
+    if (this.depth > 0)
+      throw new NestboxError(`Cannot ${action} from a near callback, while a space is being collided`);
+  }
+
+  /** Zeroed memory that the engine may point to. It lasts as long as the context, since a snapshot may too. */
+  allocate(bytes: number): Pointer {
+    const block = this.engine.allocate(bytes);
+    this.#blocks.push(block);
+    this.engine.u32.fill(0, block >> 2, (block + bytes) >> 2);
+    return block;
+  }
+
+  dispose(): void {
+    this.c.nbContextDestroy(this.address);
+    for (const block of this.#blocks.splice(0)) this.c.free(block);
+    this.handles = [];
+    this.disposed = true;
+  }
+}
+
+/** Runs the set-up of a new object, and destroys the object if that is refused. */
+export function configured<Type extends { destroy(): void }>(object: Type, configure: (object: Type) => void): Type {
+  try {
+    configure(object);
+    return object;
+  } catch (error) {
+    object.destroy();
+    throw error;
+  }
+}

@@ -1,0 +1,157 @@
+import wasmBase64 from "#wasm";
+import type { Exports, Pointer } from "./exports.js";
+import type { Quad, Quaternion, Vector3 } from "./math.js";
+
+/** Thrown when the engine or the binding refuses a call. Nothing has changed, and the world stays usable. */
+export class NestboxError extends Error {
+  override name = "NestboxError";
+}
+
+const SCRATCH_BYTES = 1024;
+const WASI_NOT_SUPPORTED = 52;
+
+/** The smallest module that uses a SIMD instruction. */
+const SIMD_PROBE = [
+  0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 15, 11,
+];
+
+export const hasWasmSimd = (): boolean =>
+  typeof WebAssembly === "object" && WebAssembly.validate(new Uint8Array(SIMD_PROBE));
+
+function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
+  type Decoder = (text: string, encoding?: string) => Uint8Array<ArrayBuffer>;
+  const builtIn = Uint8Array as { fromBase64?: Decoder };
+  if (builtIn.fromBase64) return builtIn.fromBase64(text);
+  const node = (globalThis as { Buffer?: { from: Decoder } }).Buffer;
+  if (node) return node.from(text, "base64");
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < binary.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
+}
+
+/** The one wasm instance of a thread, with views of its memory that stay valid as it grows. */
+export class Engine {
+  c!: Exports;
+  f32!: Float32Array;
+  u32!: Uint32Array;
+  i32!: Int32Array;
+  /** Room for the arguments and results of one call. */
+  scratch: Pointer = 0;
+  #buffer: Pointer = 0;
+  #bufferSize = 0;
+  #refusal: string | undefined;
+
+  static async start(): Promise<Engine> {
+    if (!hasWasmSimd()) {
+      throw new NestboxError(
+        "Nestbox needs WebAssembly with SIMD: Chrome 91, Firefox 89, Safari 16.4, Node 16.4 or newer",
+      );
+    }
+    const engine = new Engine();
+    const { instance } = await WebAssembly.instantiate(decodeBase64(wasmBase64), {
+      env: {
+        emscripten_notify_memory_growth: () => engine.#refreshViews(),
+        reportError: (message: Pointer) => {
+          engine.#refusal ??= engine.readText(message);
+        },
+        now: () => performance.now(),
+      },
+      // The C library's file functions are linked in by the default error handlers, which nbwInitialize replaces.
+      wasi_snapshot_preview1: new Proxy({}, { get: () => () => WASI_NOT_SUPPORTED }),
+    });
+    engine.c = instance.exports as unknown as Exports;
+    engine.#refreshViews();
+    engine.c._initialize();
+    engine.c.nbwInitialize();
+    engine.scratch = engine.allocate(SCRATCH_BYTES);
+    return engine;
+  }
+
+  #refreshViews(): void {
+    const { buffer } = this.c.memory;
+    this.f32 = new Float32Array(buffer);
+    this.u32 = new Uint32Array(buffer);
+    this.i32 = new Int32Array(buffer);
+  }
+
+  /** Throws the error, if any, that the engine has reported since the last check. */
+  check(): void {
+    if (this.#refusal !== undefined) throw new NestboxError(this.takeRefusal());
+  }
+
+  takeRefusal(): string | undefined {
+    const refusal = this.#refusal;
+    this.#refusal = undefined;
+    return refusal;
+  }
+
+  allocate(bytes: number): Pointer {
+    const block = bytes < 2 ** 31 ? this.c.malloc(bytes) : 0;
+    if (block === 0) throw new NestboxError(`Out of memory: ${bytes} bytes were asked for`);
+    return block;
+  }
+
+  /** Room for a bulk transfer. It is reused, so its contents last until the next request. */
+  buffer(bytes: number): Pointer {
+    if (bytes > this.#bufferSize) {
+      const size = Math.max(bytes + (bytes >> 1), 4096);
+      const block = this.allocate(size);
+      this.c.free(this.#buffer);
+      this.#buffer = block;
+      this.#bufferSize = size;
+    }
+    return this.#buffer;
+  }
+
+  /** Calls a C function that fills an array and returns the full count, again with more room if it needs it. */
+  readList(words: number, fill: (items: Pointer, capacity: number) => number): Float32Array {
+    let items = this.buffer(1);
+    const capacity = Math.floor(this.#bufferSize / (4 * words));
+    const count = fill(items, capacity);
+    this.check();
+    if (count > capacity) {
+      items = this.buffer(count * words * 4);
+      fill(items, count);
+    }
+    return this.f32.subarray(items >> 2, (items >> 2) + count * words);
+  }
+
+  readText(text: Pointer): string {
+    const bytes = new Uint8Array(this.c.memory.buffer, text);
+    return new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0)));
+  }
+
+  readVector(vector: Pointer): Vector3 {
+    const { f32 } = this;
+    const at = vector >> 2;
+    return { x: f32[at], y: f32[at + 1], z: f32[at + 2] };
+  }
+
+  /** ODE keeps w first; three.js, and so this API, keeps it last. */
+  readQuaternion(quaternion: Pointer): Quaternion {
+    const { f32 } = this;
+    const at = quaternion >> 2;
+    return { x: f32[at + 1], y: f32[at + 2], z: f32[at + 3], w: f32[at] };
+  }
+
+  writeQuaternion(q: Quad): Pointer {
+    return this.writeFloats([q[3], q[0], q[1], q[2]]);
+  }
+
+  /** Writes numbers into the scratch area, `offset` floats from its start. */
+  writeFloats(values: ArrayLike<number>, offset = 0): Pointer {
+    this.f32.set(values, (this.scratch >> 2) + offset);
+    return this.scratch + 4 * offset;
+  }
+}
+
+let started: Promise<Engine> | undefined;
+
+export function loadEngine(): Promise<Engine> {
+  started ??= Engine.start().catch((error: unknown) => {
+    started = undefined;
+    throw error;
+  });
+  return started;
+}

@@ -1,0 +1,255 @@
+import type { Body } from "./body.js";
+import { knownKeys, rotation, vector } from "./checks.js";
+import { COLLIDER_KEYS, Collider, type ColliderOptions, type Contact } from "./collider.js";
+import { type Context, configured, Handle } from "./context.js";
+import { NestboxError } from "./engine.js";
+import type { Pointer } from "./exports.js";
+import { IDENTITY, type Quaternion, type QuaternionLike, type Vector3, type VectorLike, ZERO } from "./math.js";
+import {
+  checkShapeKeys,
+  createShape,
+  createShapeData,
+  readPrimitive,
+  resizeShape,
+  type Shape,
+  type ShapeType,
+} from "./shapes.js";
+import type { Space } from "./space.js";
+import { type Surface, writeSurface } from "./surface.js";
+
+export interface Pose {
+  position?: VectorLike;
+  quaternion?: QuaternionLike;
+}
+
+/** With a body, `position` and `quaternion` are an offset from it; without, they are in the world. */
+export type GeomOptions = Shape &
+  ColliderOptions &
+  Pose & {
+    body?: Body | null;
+    /** For the built-in pass. */
+    surface?: Surface;
+    /** On the built-in pass a sensor reports contacts and pushes nothing. */
+    sensor?: boolean;
+  };
+const GEOM_KEYS = [...COLLIDER_KEYS, "position", "quaternion", "body", "surface", "sensor"];
+
+/** The engine's copy of a mesh or a heightfield. It goes when the last geom that uses it does. */
+class ShapeData extends Handle {
+  /** Every geom that has used it. A restore can bring one back, so the destroyed ones stay on the list. */
+  readonly users: Geom[] = [];
+  readonly shape: Shape;
+
+  constructor(context: Context, address: Pointer, shape: Shape) {
+    super(context, address);
+    this.shape = shape;
+  }
+
+  get noun(): string {
+    return "mesh";
+  }
+
+  release(): void {
+    if (this.users.findLast((geom) => !geom.destroyed)) return;
+    const { c } = this.context;
+    (this.shape.type === "trimesh" ? c.dGeomTriMeshDataDestroy : c.dGeomHeightfieldDataDestroy)(this.pointer);
+    this.context.forget(this);
+  }
+}
+
+/** The last mesh built from each array of vertices, with a copy that shows whether the caller has since changed it. */
+const meshes = new WeakMap<object, { data: ShapeData; vertices: Float64Array; indices: Float64Array }>();
+
+const sameNumbers = (copy: Float64Array, list: ArrayLike<number>): boolean =>
+  copy.length === list?.length && copy.every((value, i) => value === list[i]);
+
+function dataFor(context: Context, shape: Shape): ShapeData | undefined {
+  if (shape.type === "trimesh") {
+    const known = meshes.get(shape.vertices);
+    const usable = known?.data.context === context && !known.data.destroyed;
+    if (usable && sameNumbers(known.vertices, shape.vertices) && sameNumbers(known.indices, shape.indices)) {
+      return known.data;
+    }
+  }
+  const address = createShapeData(context, shape);
+  if (address === 0) return undefined;
+  const data = new ShapeData(context, address, shape);
+  if (shape.type === "trimesh") {
+    meshes.set(shape.vertices, {
+      data,
+      vertices: Float64Array.from(shape.vertices),
+      indices: Float64Array.from(shape.indices),
+    });
+  }
+  return data;
+}
+
+/** A shape that can collide. Without a body it is static. */
+export class Geom extends Collider {
+  readonly isSpace = false;
+  readonly type: ShapeType;
+  readonly #given: Shape;
+  readonly #data: ShapeData | undefined;
+
+  private constructor(context: Context, address: Pointer, shape: Shape, data: ShapeData | undefined) {
+    super(context, address);
+    this.type = shape.type;
+    this.#given = shape;
+    this.#data = data;
+    data?.users.push(this);
+  }
+
+  /** @internal */
+  static create(context: Context, space: Pointer, options: GeomOptions): Geom {
+    checkShapeKeys(options, GEOM_KEYS);
+    const { name, categoryBits, collideBits, enabled, position, quaternion, body, surface, sensor, ...shape } = options;
+    const data = dataFor(context, shape);
+    let geom: Geom;
+    try {
+      geom = new Geom(context, createShape(context, space, shape, data?.address ?? 0), shape, data);
+    } catch (error) {
+      data?.release();
+      throw error;
+    }
+    return configured(geom, () => {
+      geom.applyOptions({ name, categoryBits, collideBits, enabled });
+      if (body) geom.body = body;
+      if (body) geom.setOffset({ position, quaternion });
+      if (!body && position !== undefined) geom.position = position;
+      if (!body && quaternion !== undefined) geom.quaternion = quaternion;
+      if (surface) geom.setSurface(surface);
+      if (sensor) geom.sensor = true;
+    });
+  }
+
+  /** @internal */
+  get noun(): string {
+    return "geom";
+  }
+
+  /** The contacts with another geom or with the members of a space, `limit` at most (default 16). */
+  collide(other: Geom | Space, limit?: number): Contact[] {
+    return this.findContacts(other, limit);
+  }
+
+  /** A primitive can be given new dimensions, but not another type. */
+  get shape(): Shape {
+    return readPrimitive(this.context, this.pointer, this.type) ?? this.#given;
+  }
+  set shape(shape: Shape) {
+    checkShapeKeys(shape, []);
+    if (shape.type !== this.type) throw new NestboxError(`A ${this.type} cannot become a ${shape.type}`);
+    resizeShape(this.context.c, this.pointer, shape);
+    this.context.engine.check();
+  }
+
+  /** The geom jumps to a new body and follows it. Set to null, it stays where it is. */
+  get body(): Body | null {
+    return this.context.find(this.context.c.dGeomGetBody(this.pointer));
+  }
+  set body(body: Body | null) {
+    const { context } = this;
+    context.c.dGeomSetBody(this.#placeable, body === null ? 0 : context.own("body", body, "body"));
+    context.engine.check();
+  }
+
+  get #placeable(): Pointer {
+    if (this.type === "plane") throw new NestboxError("A plane has no pose and no body; set its normal and offset");
+    return this.pointer;
+  }
+
+  /** In the world. Setting the pose of a geom that has a body moves the body. */
+  get position(): Vector3 {
+    return this.context.engine.readVector(this.context.c.dGeomGetPosition(this.#placeable));
+  }
+  set position(position: VectorLike) {
+    this.context.c.dGeomSetPosition(this.#placeable, ...vector("position", position));
+    this.#moved();
+  }
+
+  get quaternion(): Quaternion {
+    const { c, engine } = this.context;
+    c.dGeomGetQuaternion(this.#placeable, engine.scratch);
+    return engine.readQuaternion(engine.scratch);
+  }
+  set quaternion(quaternion: QuaternionLike) {
+    const { c, engine } = this.context;
+    c.dGeomSetQuaternion(this.#placeable, engine.writeQuaternion(rotation("quaternion", quaternion)));
+    this.#moved();
+  }
+
+  #moved(): void {
+    this.context.engine.check();
+    this.body?.wake();
+  }
+
+  /** The pose within the body. */
+  get offset(): { position: Vector3; quaternion: Quaternion } {
+    const { c, engine } = this.context;
+    c.dGeomGetOffsetQuaternion(this.#placeable, engine.scratch);
+    const position = c.dGeomGetOffsetPosition(this.address);
+    engine.check();
+    return { position: engine.readVector(position), quaternion: engine.readQuaternion(engine.scratch) };
+  }
+
+  /** Changes the given parts of the pose within the body. */
+  setOffset(pose: Pose): void {
+    knownKeys("An offset", pose, ["position", "quaternion"]);
+    if (!this.body) throw new NestboxError(`${this.description} has no body to be offset from`);
+    if (pose.position === undefined && pose.quaternion === undefined) return;
+    const { c, engine } = this.context;
+    const { offset } = this;
+    const position = vector("position", pose.position ?? offset.position);
+    const quaternion = rotation("quaternion", pose.quaternion ?? offset.quaternion);
+    if (position.every((part, i) => part === ZERO[i]) && quaternion.every((part, i) => part === IDENTITY[i])) {
+      c.dGeomClearOffset(this.address); // A geom with no offset shares its body's pose, which is quicker.
+    } else {
+      c.dGeomSetOffsetPosition(this.address, ...position);
+      if (pose.quaternion !== undefined) c.dGeomSetOffsetQuaternion(this.address, engine.writeQuaternion(quaternion));
+    }
+    this.#moved();
+  }
+
+  get sensor(): boolean {
+    return this.context.c.nbGeomIsSensor(this.pointer) !== 0;
+  }
+  set sensor(sensor: boolean) {
+    this.context.c.nbGeomSetSensor(this.pointer, Number(sensor));
+    this.context.engine.check();
+  }
+
+  /** The geom's own surface on the built-in pass, or null for the world's. `fdir1` is in the geom's frame. */
+  setSurface(surface: Surface | null): void {
+    const { c, engine } = this.context;
+    const fdir1 = engine.scratch + 64;
+    if (surface) writeSurface(engine, engine.scratch, fdir1, surface);
+    c.nbGeomSetSurface(this.pointer, surface ? engine.scratch : 0, surface?.fdir1 ? fdir1 : 0);
+    engine.check();
+  }
+
+  /** How far inside a sphere, box, capsule or plane a point is; negative outside. */
+  pointDepth(point: VectorLike): number {
+    const { c } = this.context;
+    const depths: Partial<Record<ShapeType, typeof c.dGeomBoxPointDepth>> = {
+      sphere: c.dGeomSpherePointDepth,
+      box: c.dGeomBoxPointDepth,
+      capsule: c.dGeomCapsulePointDepth,
+      plane: c.dGeomPlanePointDepth,
+    };
+    const depth = depths[this.type];
+    if (!depth) throw new NestboxError(`A ${this.type} has no point depth`);
+    return depth(this.pointer, ...vector("point", point));
+  }
+
+  destroy(): void {
+    this.context.c.dGeomDestroy(this.pointer);
+    this.context.engine.check();
+    this.forget();
+  }
+
+  /** Drops what JS holds for a geom that the engine has destroyed. @internal */
+  forget(): void {
+    this.context.forget(this);
+    this.#data?.release();
+  }
+}

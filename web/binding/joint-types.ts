@@ -1,0 +1,204 @@
+/** Which of ODE's functions serve each kind of joint. The build exports every name that is quoted here. */
+
+interface JointTable<Name extends string = string> {
+  create: Name;
+  /** Setters and getters for `anchor` and `anchor2`, and for `axis`, `axis2` and `axis3`. */
+  setAnchors?: readonly Name[];
+  getAnchors?: readonly Name[];
+  setAxes?: readonly Name[];
+  getAxes?: readonly Name[];
+  setParam?: Name;
+  /** The free coordinates, in the order of their limits and motors: what each is, its getter and its rate's. */
+  freedoms?: readonly (readonly ["angle" | "position", Name, Name?])[];
+  /** How many motors it has, and whether they have limits. Default: one of each for each freedom. */
+  motors?: number;
+  limits?: number;
+  push?: Name;
+  /** Functions for the kinds whose set-up is their own. */
+  special?: readonly Name[];
+}
+
+export const JOINT_TABLE = {
+  ball: {
+    create: "dJointCreateBall",
+    setAnchors: ["dJointSetBallAnchor"],
+    getAnchors: ["dJointGetBallAnchor", "dJointGetBallAnchor2"],
+    setParam: "dJointSetBallParam",
+    special: ["dJointSetBallAnchor2"],
+  },
+  hinge: {
+    create: "dJointCreateHinge",
+    setAnchors: ["dJointSetHingeAnchor"],
+    getAnchors: ["dJointGetHingeAnchor", "dJointGetHingeAnchor2"],
+    setAxes: ["dJointSetHingeAxis"],
+    getAxes: ["dJointGetHingeAxis"],
+    setParam: "dJointSetHingeParam",
+    freedoms: [["angle", "dJointGetHingeAngle", "dJointGetHingeAngleRate"]],
+    push: "dJointAddHingeTorque",
+  },
+  slider: {
+    create: "dJointCreateSlider",
+    setAxes: ["dJointSetSliderAxis"],
+    getAxes: ["dJointGetSliderAxis"],
+    setParam: "dJointSetSliderParam",
+    freedoms: [["position", "dJointGetSliderPosition", "dJointGetSliderPositionRate"]],
+    push: "dJointAddSliderForce",
+  },
+  universal: {
+    create: "dJointCreateUniversal",
+    setAnchors: ["dJointSetUniversalAnchor"],
+    getAnchors: ["dJointGetUniversalAnchor", "dJointGetUniversalAnchor2"],
+    setAxes: ["dJointSetUniversalAxis1", "dJointSetUniversalAxis2"],
+    getAxes: ["dJointGetUniversalAxis1", "dJointGetUniversalAxis2"],
+    setParam: "dJointSetUniversalParam",
+    freedoms: [
+      ["angle", "dJointGetUniversalAngle1", "dJointGetUniversalAngle1Rate"],
+      ["angle", "dJointGetUniversalAngle2", "dJointGetUniversalAngle2Rate"],
+    ],
+    push: "dJointAddUniversalTorques",
+  },
+  hinge2: {
+    create: "dJointCreateHinge2",
+    setAnchors: ["dJointSetHinge2Anchor"],
+    getAnchors: ["dJointGetHinge2Anchor", "dJointGetHinge2Anchor2"],
+    getAxes: ["dJointGetHinge2Axis1", "dJointGetHinge2Axis2"],
+    setParam: "dJointSetHinge2Param",
+    freedoms: [
+      ["angle", "dJointGetHinge2Angle1", "dJointGetHinge2Angle1Rate"],
+      ["angle", "dJointGetHinge2Angle2", "dJointGetHinge2Angle2Rate"],
+    ],
+    limits: 1,
+    push: "dJointAddHinge2Torques",
+    special: ["dJointSetHinge2Axes"],
+  },
+  fixed: { create: "dJointCreateFixed", setParam: "dJointSetFixedParam", special: ["dJointSetFixed"] },
+  piston: {
+    create: "dJointCreatePiston",
+    setAnchors: ["dJointSetPistonAnchor"],
+    getAnchors: ["dJointGetPistonAnchor", "dJointGetPistonAnchor2"],
+    setAxes: ["dJointSetPistonAxis"],
+    getAxes: ["dJointGetPistonAxis"],
+    setParam: "dJointSetPistonParam",
+    freedoms: [
+      ["position", "dJointGetPistonPosition", "dJointGetPistonPositionRate"],
+      ["angle", "dJointGetPistonAngle", "dJointGetPistonAngleRate"],
+    ],
+    push: "dJointAddPistonForce",
+  },
+  pr: {
+    create: "dJointCreatePR",
+    setAnchors: ["dJointSetPRAnchor"],
+    getAnchors: ["dJointGetPRAnchor"],
+    setAxes: ["dJointSetPRAxis1", "dJointSetPRAxis2"],
+    getAxes: ["dJointGetPRAxis1", "dJointGetPRAxis2"],
+    setParam: "dJointSetPRParam",
+    freedoms: [
+      ["position", "dJointGetPRPosition", "dJointGetPRPositionRate"],
+      ["angle", "dJointGetPRAngle", "dJointGetPRAngleRate"],
+    ],
+    push: "dJointAddPRTorque",
+  },
+  pu: {
+    create: "dJointCreatePU",
+    setAnchors: ["dJointSetPUAnchor"],
+    getAnchors: ["dJointGetPUAnchor"],
+    setAxes: ["dJointSetPUAxis1", "dJointSetPUAxis2", "dJointSetPUAxis3"],
+    getAxes: ["dJointGetPUAxis1", "dJointGetPUAxis2", "dJointGetPUAxis3"],
+    setParam: "dJointSetPUParam",
+    freedoms: [
+      ["angle", "dJointGetPUAngle1", "dJointGetPUAngle1Rate"],
+      ["angle", "dJointGetPUAngle2", "dJointGetPUAngle2Rate"],
+      ["position", "dJointGetPUPosition", "dJointGetPUPositionRate"],
+    ],
+    push: "dJointAddPUTorque",
+  },
+  amotor: {
+    create: "dJointCreateAMotor",
+    setParam: "dJointSetAMotorParam",
+    // These getters take the number of the axis, which the other kinds' getters ignore.
+    getAxes: ["dJointGetAMotorAxis", "dJointGetAMotorAxis", "dJointGetAMotorAxis"],
+    freedoms: [
+      ["angle", "dJointGetAMotorAngle", "dJointGetAMotorAngleRate"],
+      ["angle", "dJointGetAMotorAngle", "dJointGetAMotorAngleRate"],
+      ["angle", "dJointGetAMotorAngle", "dJointGetAMotorAngleRate"],
+    ],
+    push: "dJointAddAMotorTorques",
+    special: [
+      "dJointSetAMotorMode",
+      "dJointSetAMotorNumAxes",
+      "dJointGetAMotorNumAxes",
+      "dJointSetAMotorAxis",
+      "dJointSetAMotorAngle",
+    ],
+  },
+  lmotor: {
+    create: "dJointCreateLMotor",
+    setParam: "dJointSetLMotorParam",
+    getAxes: ["dJointGetLMotorAxis", "dJointGetLMotorAxis", "dJointGetLMotorAxis"],
+    motors: 3,
+    special: ["dJointSetLMotorNumAxes", "dJointGetLMotorNumAxes", "dJointSetLMotorAxis"],
+  },
+  plane2d: {
+    create: "dJointCreatePlane2D",
+    motors: 3,
+    special: ["dJointSetPlane2DXParam", "dJointSetPlane2DYParam", "dJointSetPlane2DAngleParam"],
+  },
+  dball: {
+    create: "dJointCreateDBall",
+    setAnchors: ["dJointSetDBallAnchor1", "dJointSetDBallAnchor2"],
+    getAnchors: ["dJointGetDBallAnchor1", "dJointGetDBallAnchor2"],
+    setParam: "dJointSetDBallParam",
+    special: ["dJointSetDBallDistance"],
+  },
+  dhinge: {
+    create: "dJointCreateDHinge",
+    setAnchors: ["dJointSetDHingeAnchor1", "dJointSetDHingeAnchor2"],
+    getAnchors: ["dJointGetDHingeAnchor1", "dJointGetDHingeAnchor2"],
+    setAxes: ["dJointSetDHingeAxis"],
+    getAxes: ["dJointGetDHingeAxis"],
+    setParam: "dJointSetDHingeParam",
+  },
+  transmission: {
+    create: "dJointCreateTransmission",
+    setAnchors: ["dJointSetTransmissionAnchor1", "dJointSetTransmissionAnchor2"],
+    getAnchors: ["dJointGetTransmissionAnchor1", "dJointGetTransmissionAnchor2"],
+    getAxes: ["dJointGetTransmissionAxis1", "dJointGetTransmissionAxis2"],
+    setParam: "dJointSetTransmissionParam",
+    freedoms: [
+      ["angle", "dJointGetTransmissionAngle1"],
+      ["angle", "dJointGetTransmissionAngle2"],
+    ],
+    motors: 0,
+    limits: 0,
+    special: [
+      "dJointSetTransmissionMode",
+      "dJointSetTransmissionAxis",
+      "dJointSetTransmissionAxis1",
+      "dJointSetTransmissionAxis2",
+      "dJointSetTransmissionRatio",
+      "dJointSetTransmissionRadius1",
+      "dJointSetTransmissionRadius2",
+      "dJointSetTransmissionBacklash",
+    ],
+  },
+  null: { create: "dJointCreateNull" },
+} as const satisfies Record<string, JointTable>;
+
+type Strings<Value> = Value extends string
+  ? Value
+  : Value extends readonly (infer Item)[]
+    ? Strings<Item>
+    : Value extends object
+      ? Strings<Value[keyof Value]>
+      : never;
+
+export type JointType = keyof typeof JOINT_TABLE;
+export type JointFunction = Extract<Strings<typeof JOINT_TABLE>, `dJoint${string}`>;
+
+export const JOINT_TYPES = Object.keys(JOINT_TABLE) as JointType[];
+
+export function jointTable(type: JointType): JointTable<JointFunction> & { motors: number; limits: number } {
+  const table: JointTable<JointFunction> = JOINT_TABLE[type];
+  const count = table.freedoms?.length ?? 0;
+  return { motors: count, limits: count, ...table };
+}

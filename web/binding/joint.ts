@@ -1,0 +1,259 @@
+import type { Body } from "./body.js";
+import { finite, integer, knownKeys, oneOf, refuse, size, vector, within } from "./checks.js";
+import { type Context, configured, Handle } from "./context.js";
+import { type Engine, NestboxError } from "./engine.js";
+import type { Pointer } from "./exports.js";
+import {
+  checkJointKeys,
+  type JointOptions,
+  type JointSettings,
+  type Limit,
+  type Motor,
+  numbered,
+  placeJoint,
+  settingKeys,
+} from "./joint-options.js";
+import { JOINT_TABLE, JOINT_TYPES, type JointType, jointTable } from "./joint-types.js";
+import type { Vector3, VectorLike } from "./math.js";
+
+/** The force and the torque, about its centre of mass, that a joint applied to each body in the last step. */
+export interface Feedback {
+  force1: Vector3;
+  torque1: Vector3;
+  force2: Vector3;
+  torque2: Vector3;
+}
+
+export const FEEDBACK_BYTES = 64;
+
+export const readFeedback = (engine: Engine, record: Pointer): Feedback => ({
+  force1: engine.readVector(record),
+  torque1: engine.readVector(record + 16),
+  force2: engine.readVector(record + 32),
+  torque2: engine.readVector(record + 48),
+});
+
+/** ODE's dParam values. Those of the second and third freedom are one and two groups higher. */
+const Param = {
+  loStop: 0,
+  hiStop: 1,
+  velocity: 2,
+  maxForce: 5,
+  bounce: 7,
+  cfm: 8,
+  stopErp: 9,
+  stopCfm: 10,
+  suspensionErp: 11,
+  suspensionCfm: 12,
+  erp: 13,
+  group: 0x100,
+} as const;
+
+type Assignment = [parameter: number, value: number];
+
+function limitParams(name: string, limit: Limit | null): Assignment[] {
+  knownKeys(name, limit ?? {}, ["min", "max", "bounce", "erp", "cfm"]);
+  const { min = -Infinity, max = Infinity, bounce = 0, erp, cfm } = limit ?? {};
+  within(`${name}.min`, min, -Infinity, Infinity);
+  if (!(max >= min)) refuse(`${name}.max`, max, `at least ${name}.min, which is ${min}`);
+  // The low stop is cleared first, so that the two never cross on their way to the new values.
+  const params: Assignment[] = [
+    [Param.loStop, -Infinity],
+    [Param.hiStop, max],
+    [Param.loStop, min],
+    [Param.bounce, within(`${name}.bounce`, bounce, 0, 1)],
+  ];
+  if (erp !== undefined) params.push([Param.stopErp, within(`${name}.erp`, erp, 0, 1)]);
+  if (cfm !== undefined) params.push([Param.stopCfm, size(`${name}.cfm`, cfm)]);
+  return params;
+}
+
+function motorParams(name: string, motor: Motor | null): Assignment[] {
+  knownKeys(name, motor ?? {}, ["velocity", "maxForce"]);
+  return [
+    [Param.velocity, finite(`${name}.velocity`, motor?.velocity ?? 0)],
+    [Param.maxForce, motor ? within(`${name}.maxForce`, motor.maxForce, 0, Infinity) : 0],
+  ];
+}
+
+/** Checks every setting, and turns it into ODE's parameters. */
+function toParams(settings: JointSettings): Assignment[] {
+  const params: Assignment[] = [];
+  if (settings.erp !== undefined) params.push([Param.erp, within("erp", settings.erp, 0, 1)]);
+  if (settings.cfm !== undefined) params.push([Param.cfm, size("cfm", settings.cfm)]);
+  knownKeys("suspension", settings.suspension ?? {}, ["erp", "cfm"]);
+  const { erp, cfm } = settings.suspension ?? {};
+  if (erp !== undefined) params.push([Param.suspensionErp, within("suspension.erp", erp, 0, 1)]);
+  if (cfm !== undefined) params.push([Param.suspensionCfm, size("suspension.cfm", cfm)]);
+  for (let i = 0; i < 3; i++) {
+    const limit = settings[numbered("limit", i)];
+    const motor = settings[numbered("motor", i)];
+    const own = [
+      ...(limit === undefined ? [] : limitParams(numbered("limit", i), limit)),
+      ...(motor === undefined ? [] : motorParams(numbered("motor", i), motor)),
+    ];
+    for (const [parameter, value] of own) params.push([parameter + i * Param.group, value]);
+  }
+  return params;
+}
+
+/** A lasting constraint between two bodies, or between a body and the static world. */
+export class Joint extends Handle {
+  readonly type: JointType;
+
+  private constructor(context: Context, address: Pointer, type: JointType) {
+    super(context, address);
+    this.type = type;
+  }
+
+  /** @internal */
+  static create(context: Context, world: Pointer, options: JointOptions): Joint {
+    const { c, engine } = context;
+    const type = JOINT_TYPES[oneOf("type", options.type, JOINT_TYPES)];
+    checkJointKeys(options);
+    if (options.bodies?.length !== 2)
+      throw new NestboxError("bodies must list two bodies, with null for the static world");
+    const [first, second] = options.bodies.map((body, i) =>
+      body === null ? 0 : context.own(`bodies[${i}]`, body, "body"),
+    );
+    if (first === second) throw new NestboxError("A joint needs two different bodies, of which one may be null");
+    return configured(new Joint(context, c[JOINT_TABLE[type].create](world, 0), type), (joint) => {
+      joint.name = options.name;
+      c.dJointAttach(joint.address, first, second);
+      engine.check();
+      placeJoint(context, joint.address, options);
+      joint.#apply(options);
+      if (options.feedback) c.dJointSetFeedback(joint.address, context.allocate(FEEDBACK_BYTES));
+    });
+  }
+
+  /** @internal */
+  get noun(): string {
+    return "joint";
+  }
+
+  /** Changes the given settings, and wakes the bodies. null removes a limit or a motor. */
+  set(settings: JointSettings): void {
+    knownKeys(`A ${this.type} joint`, settings, settingKeys(this.type));
+    this.#apply(settings);
+  }
+
+  #apply(settings: JointSettings): void {
+    const { c } = this.context;
+    const { pointer } = this;
+    const { setParam } = jointTable(this.type);
+    for (const [parameter, value] of toParams(settings)) {
+      if (setParam) c[setParam](pointer, parameter, value);
+      else c[JOINT_TABLE.plane2d.special[parameter >> 8]](pointer, parameter & 0xff, value);
+    }
+    if (settings.collide !== undefined) c.nbJointSetCollide(pointer, Number(settings.collide));
+    if (settings.enabled !== undefined) (settings.enabled ? c.dJointEnable : c.dJointDisable)(pointer);
+    this.#changed();
+  }
+
+  #changed(): void {
+    this.context.engine.check();
+    for (const body of this.bodies) body?.wake();
+  }
+
+  get bodies(): [Body | null, Body | null] {
+    const { context, pointer } = this;
+    return [context.find(context.c.dJointGetBody(pointer, 0)), context.find(context.c.dJointGetBody(pointer, 1))];
+  }
+
+  get enabled(): boolean {
+    return this.context.c.dJointIsEnabled(this.pointer) !== 0;
+  }
+
+  get collide(): boolean {
+    return this.context.c.nbJointGetCollide(this.pointer) !== 0;
+  }
+
+  /** Where the anchors are now. Where the bodies share a point, these are that point as each of them sees it. */
+  get anchors(): Vector3[] {
+    const { c, engine } = this.context;
+    return (jointTable(this.type).getAnchors ?? []).map((get) => {
+      c[get](this.pointer, engine.scratch);
+      return engine.readVector(engine.scratch);
+    });
+  }
+
+  /** Where the axes point now. */
+  get axes(): Vector3[] {
+    const { c, engine } = this.context;
+    const { pointer, type } = this;
+    return (jointTable(type).getAxes ?? []).slice(0, this.#axisCount).map((get, i) => {
+      if (type === "amotor" || type === "lmotor") c[get](pointer, i, engine.scratch);
+      else c[get](pointer, engine.scratch);
+      return engine.readVector(engine.scratch);
+    });
+  }
+
+  get #axisCount(): number {
+    const { c } = this.context;
+    if (this.type === "amotor") return c.dJointGetAMotorNumAxes(this.pointer);
+    return this.type === "lmotor" ? c.dJointGetLMotorNumAxes(this.pointer) : 3;
+  }
+
+  /** Each free angle or position of body 1 relative to body 2, in the order of the limits and motors. */
+  get freedoms(): { kind: "angle" | "position"; value: number; rate: number | undefined }[] {
+    const { c } = this.context;
+    const { pointer } = this;
+    return (jointTable(this.type).freedoms ?? [])
+      .slice(0, this.#axisCount)
+      .map(([kind, value, rate], i) => ({ kind, value: c[value](pointer, i), rate: rate && c[rate](pointer, i) }));
+  }
+
+  /** The first free angle, in radians. */
+  get angle(): number {
+    return this.#freedom("angle").value;
+  }
+
+  /** The first free position, in metres. */
+  get position(): number {
+    return this.#freedom("position").value;
+  }
+
+  #freedom(kind: "angle" | "position"): { value: number } {
+    const freedom = this.freedoms.find((candidate) => candidate.kind === kind);
+    if (!freedom) throw new NestboxError(`A ${this.type} joint has no ${kind}`);
+    return freedom;
+  }
+
+  /** Pushes the bodies apart for the next step, as ODE's dJointAdd…Torque and dJointAdd…Force do. */
+  push(first: number, second = 0, third = 0): void {
+    const { push } = jointTable(this.type);
+    if (!push) throw new NestboxError(`A ${this.type} joint has no axis to push along`);
+    this.context.c[push](this.pointer, ...[first, second, third].map((value) => finite("The force or torque", value)));
+    this.#changed();
+  }
+
+  /** Moves the point that a ball joint holds its first body to. With no second body, that point is in the world. */
+  moveAnchor(point: VectorLike): void {
+    if (this.type !== "ball") throw new NestboxError(`Only a ball joint's anchor can move, not a ${this.type} joint's`);
+    this.context.c.dJointSetBallAnchor2(this.pointer, ...vector("point", point));
+    this.#changed();
+  }
+
+  /** Tells an angular motor in "user" mode the angle about one of its axes, for its limits. */
+  setAngle(axis: number, angle: number): void {
+    if (this.type !== "amotor") throw new NestboxError(`A ${this.type} joint measures its own angles`);
+    this.context.c.dJointSetAMotorAngle(this.pointer, integer("axis", axis, 0, 2), finite("angle", angle));
+    this.#changed();
+  }
+
+  /** Needs `feedback: true` at creation. */
+  get feedback(): Feedback {
+    const record = this.context.c.dJointGetFeedback(this.pointer);
+    if (record === 0) throw new NestboxError(`${this.description} was not created with feedback: true`);
+    return readFeedback(this.context.engine, record);
+  }
+
+  destroy(): void {
+    const { bodies } = this;
+    this.context.c.dJointDestroy(this.pointer);
+    this.context.engine.check();
+    this.context.forget(this);
+    for (const body of bodies) body?.wake();
+  }
+}

@@ -1,0 +1,143 @@
+/** The layouts and constants of the engine's bulk records. Nothing here needs the wasm module. */
+
+/** Floats for each body in `World.poses`: x, y, z, a BodyState, then the quaternion as x, y, z, w. */
+export const POSE_STRIDE = 8;
+
+/**
+ * Floats for each id in `World.readStates`: a pose as above, then a geom's or a space's bounds (min x, max x, min y and
+ * so on), or a body's linear and angular velocity.
+ */
+export const STATE_STRIDE = 16;
+export const BodyState = { gone: 0, awake: 1, asleep: 2, static: 3 } as const;
+
+/** Words of an nbContactInfo. The two geom ids and the flags are integers. */
+export const CONTACT_STRIDE = 14;
+export const ContactField = {
+  geom1: 0,
+  geom2: 1,
+  flags: 2,
+  depth: 3,
+  position: 4,
+  normal: 7,
+  impulse: 10,
+  friction: 11,
+} as const;
+
+export const ContactFlag = {
+  kept: 1,
+  recycled: 2,
+  pinned: 4,
+  speculative: 8,
+  sensor: 16,
+  asleep: 32,
+  duplicate: 64,
+  sliding: 128,
+} as const;
+
+/** The kinds of trace record, in the order of nbTraceKind. nestbox/trace.h says what the values of each mean. */
+export const TRACE_KINDS = [
+  "none",
+  "bounds",
+  "spaceCollide",
+  "spaceCollide2",
+  "spaceEnd",
+  "near",
+  "collide",
+  "contact",
+  "contactJoint",
+  "axis",
+  "simplex",
+  "clip",
+  "point",
+  "step",
+  "solve",
+  "impulse",
+  "response",
+  "joint",
+  "integrate",
+  "sweep",
+  "wake",
+  "sleep",
+  "groupEmpty",
+] as const;
+export type TraceKind = (typeof TRACE_KINDS)[number];
+
+export const TraceFlag = { jointed: 1, resting: 2, chosenAxis: 256, impulseOnBodies: 256 } as const;
+
+export interface TraceRecord {
+  kind: TraceKind;
+  flags: number;
+  /** The ids of the objects concerned, or 0. */
+  a: number;
+  b: number;
+  values: Float32Array;
+}
+
+const TRACE_STRIDE = 16;
+
+/** What the engine did, in the order that it did it. */
+export class Trace {
+  readonly length: number;
+  readonly buffer: ArrayBuffer;
+  /** How many records did not fit. */
+  readonly dropped: number;
+  readonly #words: Uint32Array;
+
+  constructor(buffer: ArrayBuffer, dropped = 0) {
+    this.buffer = buffer;
+    this.dropped = dropped;
+    this.#words = new Uint32Array(buffer);
+    this.length = this.#words.length / TRACE_STRIDE;
+  }
+
+  kindAt(index: number): TraceKind {
+    return TRACE_KINDS[this.#words[index * TRACE_STRIDE]] ?? "none";
+  }
+
+  at(index: number): TraceRecord {
+    const words = this.#words;
+    const at = index * TRACE_STRIDE;
+    const values = new Float32Array(this.buffer, 4 * (at + 4), TRACE_STRIDE - 4);
+    return { kind: this.kindAt(index), flags: words[at + 1], a: words[at + 2], b: words[at + 3], values };
+  }
+
+  *[Symbol.iterator](): IterableIterator<TraceRecord> {
+    for (let i = 0; i < this.length; i++) yield this.at(i);
+  }
+}
+
+/** Why two geoms push each other or not, in the order of nbReason: the first that holds is reported. */
+export const REASONS = [
+  "notInHierarchy",
+  "sameBody",
+  "disabled",
+  "bits",
+  "interiorNotVisited",
+  "jointed",
+  "bothStatic",
+  "boundsApart",
+  "shapesApart",
+  "asleep",
+  "sensor",
+  "touching",
+] as const;
+export type Reason = (typeof REASONS)[number];
+
+export const STAT_COUNTS = [
+  "bodies",
+  "awakeBodies",
+  "boundsTests",
+  "nearPairs",
+  "narrowTests",
+  "recycledPairs",
+  "sweeps",
+  "manifolds",
+  "contacts",
+  "joints",
+  "colours",
+  "mostSubsteps",
+] as const;
+export const STAT_TIMES = ["broadTime", "narrowTime", "islandTime", "solveTime", "finishTime", "sweepTime"] as const;
+
+/** The work of the last step. Times are milliseconds, and 0 unless the world's `timing` is on. */
+export type Stats = Record<(typeof STAT_COUNTS)[number] | (typeof STAT_TIMES)[number], number>;

@@ -1,0 +1,214 @@
+import { direction, finite, integer, knownKeys, oneOf, positive, refuse, size, vector } from "./checks.js";
+import type { Context } from "./context.js";
+import { NestboxError } from "./engine.js";
+import type { Exports, Pointer } from "./exports.js";
+import { length, scale, type Triple, type VectorLike } from "./math.js";
+
+export interface RayShape {
+  type: "ray";
+  length: number;
+  /** Against a mesh: report any one hit, front faces only, or only the nearest hit. */
+  firstContact?: boolean;
+  backfaceCull?: boolean;
+  closestHit?: boolean;
+}
+
+/** The form of a geom. Capsules, cylinders and rays lie along local Z; a box's size is its full lengths. */
+export type Shape =
+  | { type: "sphere"; radius: number }
+  | { type: "box"; size: VectorLike }
+  | { type: "capsule" | "cylinder"; radius: number; length: number }
+  /** The solid half-space where normal · p ≤ offset. `offset` is a distance, whatever the normal's length. */
+  | { type: "plane"; normal?: VectorLike; offset?: number }
+  | RayShape
+  /** The convex hull of the points. */
+  | { type: "convex"; points: readonly VectorLike[] }
+  /** Flat arrays; triangles are counter-clockwise from outside. Geoms given the same two arrays share one mesh. */
+  | { type: "trimesh"; vertices: ArrayLike<number>; indices: ArrayLike<number> }
+  /** Y-up and centred. `size` and `samples` are along X and Z; `heights` run along X first. */
+  | {
+      type: "heightfield";
+      size: readonly [number, number];
+      samples: readonly [number, number];
+      heights: ArrayLike<number>;
+      /** How far the solid reaches under the lowest point. Default 1 m. */
+      thickness?: number;
+    };
+
+export type ShapeType = Shape["type"];
+
+export const SHAPE_KEYS: Record<ShapeType, readonly string[]> = {
+  sphere: ["radius"],
+  box: ["size"],
+  capsule: ["radius", "length"],
+  cylinder: ["radius", "length"],
+  plane: ["normal", "offset"],
+  ray: ["length", "firstContact", "backfaceCull", "closestHit"],
+  convex: ["points"],
+  trimesh: ["vertices", "indices"],
+  heightfield: ["size", "samples", "heights", "thickness"],
+};
+export const SHAPE_TYPES = Object.keys(SHAPE_KEYS) as ShapeType[];
+
+export function checkShapeKeys(shape: Shape, otherKeys: readonly string[]): void {
+  oneOf("type", shape.type, SHAPE_TYPES);
+  knownKeys(`A ${shape.type}`, shape, ["type"], SHAPE_KEYS[shape.type], otherKeys);
+}
+
+const sides = (value: VectorLike): Triple => {
+  const [x, y, z] = vector("size", value);
+  return [size("size.x", x), size("size.y", y), size("size.z", z)];
+};
+
+const planeEquation = (normal: VectorLike = [0, 1, 0], offset = 0): [number, number, number, number] => {
+  const given = direction("normal", normal);
+  return [...scale(given, 1 / length(given)), finite("offset", offset)];
+};
+
+function checkList(name: string, list: ArrayLike<unknown>, multiple: number): void {
+  if (typeof list?.length !== "number") refuse(name, list, "an array");
+  if (list.length === 0 || list.length % multiple !== 0) {
+    refuse(`The length of ${name}`, list.length, multiple > 1 ? `a positive multiple of ${multiple}` : "positive");
+  }
+}
+
+function upload(context: Context, name: string, values: ArrayLike<number>, extraBytes = 0): Pointer {
+  const { engine } = context;
+  const block = engine.buffer(4 * values.length + extraBytes);
+  const { f32 } = engine;
+  for (let i = 0; i < values.length; i++) {
+    f32[(block >> 2) + i] = values[i];
+    if (typeof values[i] !== "number" || !Number.isFinite(f32[(block >> 2) + i])) finite(`${name}[${i}]`, values[i]);
+  }
+  return block;
+}
+
+function buildData(context: Context, data: Pointer, destroy: (data: Pointer) => void, build: () => void): Pointer {
+  context.engine.check();
+  try {
+    build();
+    context.engine.check();
+    return data;
+  } catch (error) {
+    destroy(data);
+    throw error;
+  }
+}
+
+/** Builds the data of a mesh or a heightfield, which must outlive its geoms. Other shapes have none, and give 0. */
+export function createShapeData(context: Context, shape: Shape): Pointer {
+  const c = context.current;
+  if (shape.type === "trimesh") {
+    const { vertices, indices } = shape;
+    checkList("vertices", vertices, 3);
+    checkList("indices", indices, 3);
+    const points = upload(context, "vertices", vertices, 4 * indices.length);
+    const corners = points + 4 * vertices.length;
+    const count = vertices.length / 3;
+    for (let i = 0; i < indices.length; i++) {
+      if (!(Number.isInteger(indices[i]) && indices[i] >= 0 && indices[i] < count)) {
+        integer(`indices[${i}]`, indices[i], 0, count - 1);
+      }
+    }
+    context.engine.u32.set(indices, corners >> 2);
+    const data = c.dGeomTriMeshDataCreate();
+    return buildData(context, data, c.dGeomTriMeshDataDestroy, () =>
+      c.dGeomTriMeshDataBuildSingle(data, points, 12, count, corners, indices.length, 12),
+    );
+  }
+  if (shape.type === "heightfield") {
+    const [width, depth] = [0, 1].map((i) => positive(`size[${i}]`, shape.size?.[i]));
+    const [columns, rows] = [0, 1].map((i) => integer(`samples[${i}]`, shape.samples?.[i], 2, 32768));
+    checkList("heights", shape.heights, 1);
+    if (shape.heights.length !== columns * rows) {
+      refuse("The length of heights", shape.heights.length, `${columns} × ${rows} = ${columns * rows}`);
+    }
+    const thickness = size("thickness", shape.thickness ?? 1);
+    const heights = upload(context, "heights", shape.heights);
+    const data = c.dGeomHeightfieldDataCreate();
+    return buildData(context, data, c.dGeomHeightfieldDataDestroy, () =>
+      c.dGeomHeightfieldDataBuildSingle(data, heights, 1, width, depth, columns, rows, 1, 0, thickness, 0),
+    );
+  }
+  return 0;
+}
+
+function setRayOptions(c: Exports, ray: Pointer, shape: RayShape): void {
+  c.dGeomRaySetFirstContact(ray, Number(shape.firstContact ?? false));
+  c.dGeomRaySetBackfaceCull(ray, Number(shape.backfaceCull ?? false));
+  c.dGeomRaySetClosestHit(ray, Number(shape.closestHit ?? false));
+}
+
+export function createShape(context: Context, space: Pointer, shape: Shape, data: Pointer): Pointer {
+  const c = context.current;
+  switch (shape.type) {
+    case "sphere":
+      return c.dCreateSphere(space, size("radius", shape.radius));
+    case "box":
+      return c.dCreateBox(space, ...sides(shape.size));
+    case "capsule":
+      return c.dCreateCapsule(space, size("radius", shape.radius), size("length", shape.length));
+    case "cylinder":
+      return c.dCreateCylinder(space, size("radius", shape.radius), size("length", shape.length));
+    case "plane":
+      return c.dCreatePlane(space, ...planeEquation(shape.normal, shape.offset));
+    case "ray": {
+      const ray = c.dCreateRay(space, size("length", shape.length));
+      if (ray !== 0) setRayOptions(c, ray, shape);
+      return ray;
+    }
+    case "convex": {
+      checkList("points", shape.points, 1);
+      const flat = shape.points.flatMap((point, i) => vector(`points[${i}]`, point));
+      return c.dCreateConvex(space, 0, 0, upload(context, "points", flat), shape.points.length, 0);
+    }
+    case "trimesh":
+      return c.dCreateTriMesh(space, data, 0, 0, 0);
+    case "heightfield":
+      return c.dCreateHeightfield(space, data, 1);
+  }
+}
+
+/** Changes the dimensions of a primitive in place. */
+export function resizeShape(c: Exports, geom: Pointer, shape: Shape): void {
+  if (shape.type === "sphere") c.dGeomSphereSetRadius(geom, size("radius", shape.radius));
+  else if (shape.type === "box") c.dGeomBoxSetLengths(geom, ...sides(shape.size));
+  else if (shape.type === "plane") c.dGeomPlaneSetParams(geom, ...planeEquation(shape.normal, shape.offset));
+  else if (shape.type === "capsule" || shape.type === "cylinder") {
+    const set = shape.type === "capsule" ? c.dGeomCapsuleSetParams : c.dGeomCylinderSetParams;
+    set(geom, size("radius", shape.radius), size("length", shape.length));
+  } else if (shape.type === "ray") {
+    c.dGeomRaySetLength(geom, size("length", shape.length));
+    setRayOptions(c, geom, shape);
+  } else throw new NestboxError(`A ${shape.type} cannot change its shape; create another geom`);
+}
+
+/** The present dimensions of a primitive, or undefined for a hull, a mesh or a heightfield, which never change. */
+export function readPrimitive({ c, engine }: Context, geom: Pointer, type: ShapeType): Shape | undefined {
+  const { scratch } = engine;
+  const at = scratch >> 2;
+  switch (type) {
+    case "sphere":
+      return { type, radius: c.dGeomSphereGetRadius(geom) };
+    case "box":
+      c.dGeomBoxGetLengths(geom, scratch);
+      return { type, size: engine.readVector(scratch) };
+    case "capsule":
+    case "cylinder":
+      (type === "capsule" ? c.dGeomCapsuleGetParams : c.dGeomCylinderGetParams)(geom, scratch, scratch + 4);
+      return { type, radius: engine.f32[at], length: engine.f32[at + 1] };
+    case "plane":
+      c.dGeomPlaneGetParams(geom, scratch);
+      return { type, normal: engine.readVector(scratch), offset: engine.f32[at + 3] };
+    case "ray":
+      return {
+        type,
+        length: c.dGeomRayGetLength(geom),
+        firstContact: c.dGeomRayGetFirstContact(geom) !== 0,
+        backfaceCull: c.dGeomRayGetBackfaceCull(geom) !== 0,
+        closestHit: c.dGeomRayGetClosestHit(geom) !== 0,
+      };
+    default:
+      return undefined;
+  }
+}

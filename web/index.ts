@@ -1,0 +1,28 @@
+/** The engine entry: the typed binding and the scene format. It needs no DOM and pulls in no three.js. */
+
+export type { Body, BodyOptions } from "./binding/body.js";
+export type { Bounds, Contact, NearCallback } from "./binding/collider.js";
+export { NestboxError } from "./binding/engine.js";
+export type { Geom, GeomOptions, Pose } from "./binding/geom.js";
+export type { Feedback, Joint } from "./binding/joint.js";
+export type { HandMadeContact, JointGroup } from "./binding/joint-group.js";
+export type { JointOptions, JointSettings, Limit, Motor } from "./binding/joint-options.js";
+export type { JointType } from "./binding/joint-types.js";
+export type { Quaternion, QuaternionLike, Vector3, VectorLike } from "./binding/math.js";
+export type { Reason, Stats, Trace, TraceKind, TraceRecord } from "./binding/records.js";
+export { BodyState, CONTACT_STRIDE, ContactField, ContactFlag, POSE_STRIDE, STATE_STRIDE } from "./binding/records.js";
+export type { Shape, ShapeType } from "./binding/shapes.js";
+export type { Snapshot } from "./binding/snapshot.js";
+export type { Space, SpaceOptions, SpaceType } from "./binding/space.js";
+export type { Surface } from "./binding/surface.js";
+export type { Explanation, SolvedContact, Totals, TraceOptions, World } from "./binding/world.js";
+export { createWorld } from "./binding/world.js";
+export type { Strategy, WorldOptions } from "./binding/world-options.js";
+export { SceneError, type SceneIssue } from "./scene/errors.js";
+export type { BodyDef, GeomDef, JointDef, RepeatDef, Scene, SpaceDef } from "./scene/format.js";
+export { readScene } from "./scene/read.js";
+export type { SceneBody } from "./scene/scene-body.js";
+export { ScriptError } from "./scene/script.js";
+export type { Addition, Checkpoint, LoadOptions, Simulation } from "./scene/simulation.js";
+export { loadScene } from "./scene/simulation.js";
+export { writeScene } from "./scene/write.js";

@@ -1,0 +1,66 @@
+import { NestboxError } from "../binding/engine.js";
+
+/** The way from the top of a scene to one of its values. */
+export type Path = readonly (string | number)[];
+
+export interface SceneIssue {
+  path: Path;
+  cause: string;
+  /** Where it is in the text, if the scene came as text. Lines and columns start at 1. */
+  at?: { line: number; column: number; offset: number; length: number };
+}
+
+export const placeOf = (path: Path): string =>
+  path.map((key, i) => (typeof key === "number" ? `[${key}]` : i > 0 ? `.${key}` : key)).join("");
+
+export function describeIssue({ path, cause, at }: SceneIssue): string {
+  const where = [at && `Line ${at.line}, column ${at.column}`, placeOf(path)].filter(Boolean).join(", ");
+  return `${where || "Scene"}: ${cause}`;
+}
+
+/** A scene that cannot be loaded. The message has a line for each issue, with its place and its cause. */
+export class SceneError extends NestboxError {
+  override name = "SceneError";
+  readonly issues: readonly SceneIssue[];
+
+  constructor(issues: readonly SceneIssue[]) {
+    super(issues.map(describeIssue).join("\n"));
+    this.issues = issues;
+  }
+}
+
+export function fail(path: Path, cause: string): never {
+  throw new SceneError([{ path, cause }]);
+}
+
+/** Gives a refusal by the engine the place in the scene that led to it. */
+export function atPlace<Result>(path: Path, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof NestboxError && !(error instanceof SceneError)) fail(path, error.message);
+    throw error;
+  }
+}
+
+function editDistance(a: string, b: string): number {
+  let row = Array.from({ length: b.length + 1 }, (_, j) => j);
+  for (let i = 0; i < a.length; i++) {
+    const next = [i + 1];
+    for (let j = 0; j < b.length; j++) next.push(Math.min(row[j + 1] + 1, next[j] + 1, row[j] + Number(a[i] !== b[j])));
+    row = next;
+  }
+  return row[b.length];
+}
+
+/** ` Did you mean "radius"?`, or nothing if no candidate is near. */
+export function suggestion(word: string, candidates: Iterable<string>): string {
+  let best = "";
+  let least = Math.min(word.length, 6) / 2;
+  for (const candidate of word.length > 100 ? [] : candidates) {
+    if (Math.abs(candidate.length - word.length) >= least) continue;
+    const distance = editDistance(word.toLowerCase(), candidate.toLowerCase());
+    if (distance < least) [best, least] = [candidate, distance];
+  }
+  return best && ` Did you mean ${JSON.stringify(best)}?`;
+}

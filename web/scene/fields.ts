@@ -1,0 +1,146 @@
+import * as v from "valibot";
+
+/**
+ * The leaves of the scene format. Each carries, beside its check, a description from which the playground's inspector
+ * builds a control, so that a new property is added in one place.
+ */
+export type FieldInfo =
+  | { kind: "number"; initial?: number; unit?: string; min?: number; max?: number; integer?: boolean }
+  | { kind: "vector"; initial?: readonly number[]; unit?: string; size: number }
+  | { kind: "choice"; initial?: string; options: readonly string[] }
+  | { kind: "flag"; initial: boolean }
+  | { kind: "quaternion" | "text" | "name" | "color" | "bits" | "body" | "bodies" | "data" };
+
+/** Beyond this a square overflows the engine's 32-bit floats. */
+export const LARGEST = 1e18;
+
+const described = <Schema extends v.GenericSchema>(schema: Schema, info: FieldInfo) =>
+  v.pipe(schema, v.metadata({ info }));
+
+interface Range {
+  min?: number;
+  max?: number;
+  /** The value must be greater than `min`, not equal to it. */
+  above?: boolean;
+  integer?: boolean;
+}
+
+function rangeFault(value: number, { min = -LARGEST, max = LARGEST, above, integer }: Range): string | undefined {
+  if (!Number.isFinite(value)) return "must be a finite number";
+  if (integer && !Number.isInteger(value)) return "must be a whole number";
+  if (above && value <= min) return `must be greater than ${min}`;
+  if (value < min) return min === 0 ? "must not be negative" : `must be at least ${min}`;
+  return value > max ? `must be at most ${max}` : undefined;
+}
+
+export const scalar = (range: Range = {}) =>
+  v.pipe(
+    v.number("must be a number"),
+    v.check(
+      (value) => rangeFault(value, range) === undefined,
+      (issue) => rangeFault(issue.input, range) ?? "",
+    ),
+  );
+
+export const number = (options: Range & { initial?: number; unit?: string } = {}) =>
+  described(scalar(options), { kind: "number", ...options });
+
+export const triple = (range: Range = {}) => {
+  const part = scalar(range);
+  return v.pipe(v.strictTuple([part, part, part], "must be a list of 3 numbers"), v.readonly());
+};
+
+export const vector = (options: Range & { initial?: readonly number[]; unit?: string } = {}) =>
+  described(triple(options), { kind: "vector", size: 3, ...options });
+
+export const pair = (options: Range & { initial?: readonly number[]; unit?: string } = {}) =>
+  described(v.pipe(v.strictTuple([scalar(options), scalar(options)], "must be a list of 2 numbers"), v.readonly()), {
+    kind: "vector",
+    size: 2,
+    ...options,
+  });
+
+const hasLength = (parts: readonly number[]): boolean => parts.some((part) => Math.abs(part) > 1e-12);
+
+export const direction = (initial?: readonly number[]) =>
+  described(
+    v.pipe(
+      triple(),
+      v.check((parts) => hasLength(parts), "must not be zero, which is no direction"),
+    ),
+    { kind: "vector", size: 3, initial },
+  );
+
+export const quaternion = () =>
+  described(
+    v.pipe(
+      v.strictTuple([scalar(), scalar(), scalar(), scalar()], "must be a list of 4 numbers, [x, y, z, w]"),
+      v.readonly(),
+      v.check((parts) => hasLength(parts), "must not be zero; no rotation is [0, 0, 0, 1]"),
+    ),
+    { kind: "quaternion" },
+  );
+
+export const flag = (initial: boolean) => described(v.boolean("must be true or false"), { kind: "flag", initial });
+
+export const choice = <const Options extends readonly string[]>(options: Options, initial?: Options[number]) =>
+  described(v.picklist(options), { kind: "choice", options, initial });
+
+export const text = () => described(v.string("must be text in quotes"), { kind: "text" });
+
+const nonEmpty = v.pipe(
+  v.string("must be a name in quotes"),
+  v.check((value) => value.trim() !== "", "must not be empty"),
+);
+export const name = () => described(nonEmpty, { kind: "name" });
+export const bodyName = () => described(nonEmpty, { kind: "body" });
+export const bodyPair = () =>
+  described(
+    v.strictTuple(
+      [v.nullable(nonEmpty), v.nullable(nonEmpty)],
+      "must be a list of 2 body names, with null for the static world",
+    ),
+    { kind: "bodies" },
+  );
+
+export const color = () =>
+  described(v.pipe(v.string("must be a colour"), v.regex(/^#[0-9a-f]{6}$/i, 'must be a colour such as "#e69f00"')), {
+    kind: "color",
+  });
+
+export const bits = () => described(scalar({ min: 0, max: 0xffffffff, integer: true }), { kind: "bits" });
+
+/** Bulk data such as a mesh's vertices: checked like any field, but not edited number by number. */
+export const data = <Schema extends v.GenericSchema>(schema: Schema) => described(schema, { kind: "data" });
+
+/** An object that refuses keys it does not know, so that nothing misspelt is silently ignored. */
+export const record = <const Entries extends v.ObjectEntries>(entries: Entries) => v.strictObject(entries);
+
+type Optional<Entries extends v.ObjectEntries> = { [Key in keyof Entries]: v.OptionalSchema<Entries[Key], undefined> };
+
+export function optional<const Entries extends v.ObjectEntries>(entries: Entries): Optional<Entries> {
+  return Object.fromEntries(
+    Object.entries(entries).map(([key, schema]) => [key, v.optional(schema)]),
+  ) as Optional<Entries>;
+}
+
+/** One property of a scene object: a leaf, or a group of further properties. */
+export interface Property {
+  key: string;
+  required: boolean;
+  info?: FieldInfo;
+  group?: Property[];
+}
+
+/** Lists the described properties of an object schema. Lists of further objects are left out. */
+export function propertiesOf(schema: { entries: v.ObjectEntries }): Property[] {
+  return Object.entries(schema.entries).flatMap(([key, entry]): Property[] => {
+    const required = entry.type !== "optional";
+    const inner = (
+      required ? entry : (entry as v.OptionalSchema<v.GenericSchema, undefined>).wrapped
+    ) as v.GenericSchema;
+    const { info } = v.getMetadata(inner) as { info?: FieldInfo };
+    if (info) return [{ key, required, info }];
+    return "entries" in inner ? [{ key, required, group: propertiesOf(inner as { entries: v.ObjectEntries }) }] : [];
+  });
+}

@@ -1,0 +1,92 @@
+import type { Body } from "../binding/body.js";
+import { rotation, vector } from "../binding/checks.js";
+import {
+  add,
+  normalizeQuad,
+  type Quad,
+  type Quaternion,
+  type QuaternionLike,
+  rotate,
+  subtract,
+  type Triple,
+  toQuad,
+  toTriple,
+  toVector,
+  type Vector3,
+  type VectorLike,
+} from "../binding/math.js";
+
+/** The origin that the scene gave a body whose centre of mass lies at `center` from it. */
+export const originOf = (body: Body, center: Triple): Triple =>
+  subtract(toTriple(body.position), rotate(toQuad(body.quaternion), center));
+
+export function placeOrigin(body: Body, center: Triple, origin: Triple, quaternion: Quad): void {
+  body.set({ position: add(origin, rotate(normalizeQuad(quaternion), center)), quaternion });
+}
+
+/** A body of a scene. Its position is the origin that the scene gave it, wherever its centre of mass lies. */
+export class SceneBody {
+  /** The engine's body, whose origin is the centre of mass. */
+  readonly body: Body;
+  readonly #center: () => Triple;
+
+  /** @internal */
+  constructor(body: Body, center: () => Triple) {
+    this.body = body;
+    this.#center = center;
+  }
+
+  get name(): string {
+    return this.body.name as string;
+  }
+
+  get position(): Vector3 {
+    return toVector(originOf(this.body, this.#center()));
+  }
+  set position(position: VectorLike) {
+    placeOrigin(this.body, this.#center(), vector("position", position), toQuad(this.body.quaternion));
+  }
+
+  get quaternion(): Quaternion {
+    return this.body.quaternion;
+  }
+  set quaternion(quaternion: QuaternionLike) {
+    placeOrigin(this.body, this.#center(), toTriple(this.position), rotation("quaternion", quaternion));
+  }
+
+  get centerOfMass(): Vector3 {
+    return this.body.position;
+  }
+
+  /** Of the centre of mass. */
+  get velocity(): Vector3 {
+    return this.body.velocity;
+  }
+  set velocity(velocity: VectorLike) {
+    this.body.velocity = velocity;
+  }
+
+  get angularVelocity(): Vector3 {
+    return this.body.angularVelocity;
+  }
+  set angularVelocity(angularVelocity: VectorLike) {
+    this.body.angularVelocity = angularVelocity;
+  }
+
+  get mass(): number {
+    return this.body.mass;
+  }
+
+  get asleep(): boolean {
+    return this.body.asleep;
+  }
+
+  /** In newtons, for the next step, at a point in the world or else at the centre of mass. */
+  addForce(force: VectorLike, at?: VectorLike): void {
+    this.body.addForce(force, at);
+  }
+
+  addTorque(torque: VectorLike): void {
+    this.body.addTorque(torque);
+  }
+}

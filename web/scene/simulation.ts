@@ -1,0 +1,365 @@
+import type { Body } from "../binding/body.js";
+import { loadEngine, NestboxError } from "../binding/engine.js";
+import type { Geom } from "../binding/geom.js";
+import type { Joint } from "../binding/joint.js";
+import type { JointGroup } from "../binding/joint-group.js";
+import { ZERO } from "../binding/math.js";
+import type { Snapshot } from "../binding/snapshot.js";
+import type { Space } from "../binding/space.js";
+import { DEFAULT_MU, type Surface } from "../binding/surface.js";
+import { createWorldOn, type World } from "../binding/world.js";
+import { Builder } from "./builder.js";
+import type { Rename } from "./edit.js";
+import { fail, suggestion } from "./errors.js";
+import {
+  type BodyDef,
+  DEFAULT_TIMESTEP,
+  type GeomDef,
+  isGeomDef,
+  type JointDef,
+  type Scene,
+  scriptOf,
+} from "./format.js";
+import { applyNames, copyModel, type Model, renameInModel } from "./model.js";
+import { planScene } from "./plan.js";
+import { Random } from "./random.js";
+import { copyAsJson, withScene } from "./read.js";
+import { SceneBody } from "./scene-body.js";
+import { compileScript, type Hooks, runScript } from "./script.js";
+import { validateScene } from "./validate.js";
+
+export interface LoadOptions {
+  /** Whether to run the scene's script, which is somebody else's code and gets no sandbox here. Default false. */
+  scripts?: boolean;
+}
+
+/** What `Simulation.add` puts into a running world. Geoms go into `space`, or else the root. */
+export interface Addition {
+  bodies?: BodyDef[];
+  geoms?: GeomDef[];
+  joints?: JointDef[];
+  space?: string;
+}
+
+/** The last change of timestep. Time is counted from there, so that rounding does not add up. */
+interface Epoch {
+  steps: number;
+  time: number;
+}
+
+/** An exact copy of a simulation, its script's state included. */
+export interface Checkpoint {
+  readonly engine: Snapshot;
+  /** @internal */
+  readonly rest: {
+    model: Model;
+    steps: number;
+    epoch: Epoch;
+    spawns: number;
+    random: number;
+    state: object;
+    keys: string[];
+  };
+}
+
+function find<Entry>(entries: Map<string, Entry>, noun: string, name: string): Entry {
+  const entry = entries.get(name);
+  if (entry) return entry;
+  throw new NestboxError(
+    `There is no ${noun} named ${JSON.stringify(name)}.${suggestion(String(name), entries.keys())}`,
+  );
+}
+
+function refill(target: Record<string, unknown>, source: object): void {
+  for (const key of Object.keys(target)) delete target[key];
+  Object.assign(target, source);
+}
+
+/** A scene, running. */
+export class Simulation {
+  readonly world: World;
+  /** The keys that are down, by KeyboardEvent.code. */
+  readonly keys = new Set<string>();
+  #model: Model;
+  /** True while a checkpoint or a caller holds the model, which must then be copied before it is changed. */
+  #shared = false;
+  #root!: Space;
+  #steps = 0;
+  #epoch: Epoch = { steps: 0, time: 0 };
+  #spawns = 0;
+  readonly #views = new WeakMap<Body, SceneBody>();
+  readonly #scripts: boolean;
+  #hooks: Hooks = {};
+  readonly #contacts: JointGroup;
+  readonly #random: Random;
+  readonly #state: Record<string, unknown> = {};
+  readonly #params: Record<string, number> = {};
+
+  /** Takes over an empty world. `scene` has been read by readScene. @internal */
+  constructor(world: World, scene: Scene, { scripts = false }: LoadOptions) {
+    this.world = world;
+    this.#scripts = scripts;
+    this.#random = new Random(scene.world?.seed ?? 1);
+    this.#model = { scene, bodies: new Map(), spaces: new Map(), geoms: new Map(), joints: new Map() };
+    try {
+      new Builder(world, this.#model).match(scene, planScene(scene));
+      this.#contacts = world.createJointGroup();
+      this.#adopt(this.#model, "");
+      if (this.#hooks.start) runScript(this.#hooks.start);
+    } catch (error) {
+      world.dispose();
+      throw error;
+    }
+  }
+
+  /** The scene as loaded or last updated, with a name for everything. Do not change it. */
+  get scene(): Scene {
+    return this.#model.scene;
+  }
+
+  /** The outermost space. */
+  get root(): Space {
+    return this.#root;
+  }
+
+  get steps(): number {
+    return this.#steps;
+  }
+
+  get timestep(): number {
+    return this.scene.world?.timestep ?? DEFAULT_TIMESTEP;
+  }
+
+  /** In seconds. */
+  get time(): number {
+    return this.#epoch.time + (this.#steps - this.#epoch.steps) * this.timestep;
+  }
+
+  /** Whether the script's `near` function finds the contacts, in place of the built-in pass. */
+  get usesNearCallback(): boolean {
+    return this.#hooks.near !== undefined;
+  }
+
+  /** One timestep: collide, solve, integrate. */
+  step(): void {
+    const { step, near } = this.#hooks;
+    if (step) runScript(step);
+    if (near) this.#stepThrough(near);
+    else this.world.collideAndStep(this.#root);
+    this.#steps++;
+  }
+
+  #stepThrough(near: NonNullable<Hooks["near"]>): void {
+    try {
+      runScript(() => this.#root.collide(near));
+      this.world.step();
+    } finally {
+      this.#contacts.empty();
+    }
+  }
+
+  body(name: string): SceneBody {
+    const { object } = find(this.#live.bodies, "body", name);
+    let view = this.#views.get(object);
+    if (!view) {
+      view = new SceneBody(object, () => this.#model.bodies.get(object.name as string)?.center ?? ZERO);
+      this.#views.set(object, view);
+    }
+    return view;
+  }
+
+  get bodies(): SceneBody[] {
+    return [...this.#live.bodies.keys()].map((name) => this.body(name));
+  }
+
+  geom(name: string): Geom {
+    return find(this.#live.geoms, "geom", name).object;
+  }
+
+  space(name: string): Space {
+    return find(this.#live.spaces, "space", name).object;
+  }
+
+  joint(name: string): Joint {
+    return find(this.#live.joints, "joint", name).object;
+  }
+
+  /** The scene's surface between two geoms: friction is their geometric mean, and bounce the larger. */
+  surface(a: Geom, b: Geom): Surface {
+    const { geoms, scene } = this.#model;
+    const [own, other] = [a, b].map((geom) => geoms.get(geom.name as string)?.def.surface);
+    if (!own && !other) return scene.surface ?? {};
+    const [first, second] = [own, other].map((surface) => ({
+      mu: DEFAULT_MU,
+      bounce: 0,
+      ...scene.surface,
+      ...surface,
+    }));
+    return {
+      ...scene.surface,
+      ...own,
+      ...other,
+      mu: Math.sqrt(first.mu * second.mu),
+      bounce: Math.max(first.bounce, second.bounce),
+    };
+  }
+
+  get #live(): Model {
+    if (this.world.destroyed) throw new NestboxError("This simulation was disposed");
+    return this.#model;
+  }
+
+  /** The objects by name. A change to the simulation gives a new model and leaves this one as it is. @internal */
+  get model(): Model {
+    this.#shared = true;
+    return this.#model;
+  }
+
+  #builder(action: string): Builder {
+    this.world.context.refuseInCallback(action);
+    if (this.#shared) this.#model = copyModel(this.#live);
+    this.#shared = false;
+    return new Builder(this.world, this.#live);
+  }
+
+  /** Adds bodies, geoms and joints, written as in a scene, to the running world. Joints are placed as things stand. */
+  add(addition: Addition): void {
+    const {
+      bodies = [],
+      geoms = [],
+      joints = [],
+      space = this.scene.space.name,
+      ...rest
+    } = copyAsJson(addition) as Addition;
+    for (const key of Object.keys(rest))
+      fail([key], "is not a known key. The keys here are bodies, geoms, joints, space.");
+    validateScene({ version: 1, bodies, space: { type: "simple", children: geoms }, joints });
+    const builder = this.#builder("add to the world");
+    const model = this.#model;
+    find(model.spaces, "space", space as string);
+    const undo: (() => void)[] = [];
+    const place = <Def extends { name?: string }>(
+      def: Def,
+      key: string,
+      i: number,
+      ...taken: Map<string, unknown>[]
+    ) => {
+      const name = def.name ?? `added.${++this.#spawns}`;
+      if (taken.some((names) => names.has(name)))
+        fail([key, i, "name"], `the name ${JSON.stringify(name)} is already taken`);
+      return { def: { ...def, name }, path: [key, i], parent: space, spawned: true };
+    };
+    try {
+      for (const [i, def] of bodies.entries()) {
+        const planned = place(def, "bodies", i, model.bodies);
+        undo.push(() => builder.removeBodies([def.name]));
+        builder.putBody(planned);
+      }
+      for (const [i, def] of geoms.entries()) {
+        if (!isGeomDef(def)) fail(["geoms", i, "type"], "must be a kind of geom");
+        if (def.body !== undefined) find(model.bodies, "body", def.body);
+        const planned = place(def, "geoms", i, model.geoms, model.spaces);
+        builder.putGeom(planned);
+        undo.push(() => builder.removeGeom(planned.def.name));
+      }
+      builder.weighBodies();
+      for (const [i, def] of joints.entries()) {
+        for (const name of def.bodies) if (name !== null) find(model.bodies, "body", name);
+        const planned = place(def, "joints", i, model.joints);
+        builder.putJoint(planned);
+        undo.push(() => builder.removeJoint(planned.def.name));
+      }
+    } catch (error) {
+      for (const step of undo.reverse()) step();
+      builder.weighBodies();
+      throw error;
+    }
+  }
+
+  /** Takes a body out of the running world, with its geoms and joints. */
+  remove(bodyName: string): void {
+    find(this.#live.bodies, "body", bodyName);
+    this.#builder("remove a body").removeBodies([bodyName]);
+  }
+
+  /** Tells the script that a key went down or up. */
+  key(code: string, down: boolean): void {
+    if (this.keys.has(code) === down) return;
+    if (down) this.keys.add(code);
+    else this.keys.delete(code);
+    runScript(() => this.#hooks.key?.({ code, down }));
+  }
+
+  /** Makes the running world match an edited scene. What the edit leaves alone keeps its state. @internal */
+  update(scene: Scene, renames: readonly Rename[] = []): void {
+    const before = this.scene;
+    const checkpoint = this.save();
+    try {
+      const builder = this.#builder("edit the scene");
+      this.#epoch = { steps: this.#steps, time: this.time };
+      for (const rename of renames) renameInModel(this.#model, rename);
+      if (renames.length > 0) applyNames(this.#model);
+      builder.match(scene, planScene(scene), before);
+      this.#adopt(this.#model, scriptOf(before));
+    } catch (error) {
+      this.restore(checkpoint);
+      throw error;
+    } finally {
+      checkpoint.engine.dispose();
+    }
+  }
+
+  /** Derives what follows from a model. The script is compiled again only if it differs from `oldScript`. */
+  #adopt(model: Model, oldScript: string): void {
+    const { scene } = model;
+    this.#model = model;
+    this.#root = find(model.spaces, "space", scene.space.name as string).object;
+    refill(this.#params, Object.fromEntries((scene.parameters ?? []).map(({ name, value }) => [name, value])));
+    if (!this.#scripts || scriptOf(scene) === oldScript) return;
+    const random = () => this.#random.next();
+    this.#hooks = compileScript(scriptOf(scene), {
+      sim: this,
+      world: this.world,
+      contacts: this.#contacts,
+      state: this.#state,
+      params: this.#params,
+      keys: this.keys,
+      random,
+      Math: Object.create(Math, { random: { value: random } }),
+    });
+  }
+
+  save(): Checkpoint {
+    const state = runScript(() => structuredClone(this.#state));
+    const rest = { steps: this.#steps, epoch: this.#epoch, spawns: this.#spawns, random: this.#random.state, state };
+    return { engine: this.world.snapshot(), rest: { ...rest, model: this.model, keys: [...this.keys] } };
+  }
+
+  /** Goes back to a checkpoint exactly. Free one that is no longer needed with `checkpoint.engine.dispose()`. */
+  restore({ engine, rest }: Checkpoint): void {
+    this.world.restore(engine);
+    if (rest.model !== this.#model) {
+      applyNames(rest.model);
+      this.#adopt(rest.model, scriptOf(this.scene));
+    }
+    this.#shared = true;
+    this.world.timestep = this.timestep;
+    this.#steps = rest.steps;
+    this.#epoch = rest.epoch;
+    this.#spawns = rest.spawns;
+    this.#random.state = rest.random;
+    refill(this.#state, structuredClone(rest.state));
+    this.keys.clear();
+    for (const code of rest.keys) this.keys.add(code);
+  }
+
+  dispose(): void {
+    this.world.dispose();
+  }
+}
+
+/** Builds a scene, given as an object or as text. A bad one rejects with a SceneError that names place and cause. */
+export async function loadScene(source: Scene | object | string, options: LoadOptions = {}): Promise<Simulation> {
+  const engine = await loadEngine();
+  return withScene(source, (scene) => new Simulation(createWorldOn(engine), scene, options));
+}
