@@ -25,12 +25,14 @@ import { planScene } from "./plan.js";
 import { Random } from "./random.js";
 import { copyAsJson, withScene } from "./read.js";
 import { SceneBody } from "./scene-body.js";
-import { compileScript, type Hooks, runScript } from "./script.js";
+import { compileScript, type Hooks, runScript, type ScriptError } from "./script.js";
 import { validateScene } from "./validate.js";
 
 export interface LoadOptions {
   /** Whether to run the scene's script, which is somebody else's code and gets no sandbox here. Default false. */
   scripts?: boolean;
+  /** Keep going when the script fails outside a step, and leave the error in `scriptFault`. @internal */
+  tolerant?: boolean;
 }
 
 /** What `Simulation.add` puts into a running world. Geoms go into `space`, or else the root. */
@@ -88,7 +90,9 @@ export class Simulation {
   #epoch: Epoch = { steps: 0, time: 0 };
   #spawns = 0;
   readonly #views = new WeakMap<Body, SceneBody>();
-  readonly #scripts: boolean;
+  readonly #options: LoadOptions;
+  /** @internal */
+  scriptFault: ScriptError | undefined;
   #hooks: Hooks = {};
   readonly #contacts: JointGroup;
   readonly #random: Random;
@@ -96,16 +100,16 @@ export class Simulation {
   readonly #params: Record<string, number> = {};
 
   /** Takes over an empty world. `scene` has been read by readScene. @internal */
-  constructor(world: World, scene: Scene, { scripts = false }: LoadOptions) {
+  constructor(world: World, scene: Scene, options: LoadOptions) {
     this.world = world;
-    this.#scripts = scripts;
+    this.#options = options;
     this.#random = new Random(scene.world?.seed ?? 1);
     this.#model = { scene, bodies: new Map(), spaces: new Map(), geoms: new Map(), joints: new Map() };
     try {
       new Builder(world, this.#model).match(scene, planScene(scene));
       this.#contacts = world.createJointGroup();
       this.#adopt(this.#model, "");
-      if (this.#hooks.start) runScript(this.#hooks.start);
+      this.#runOutsideStep(() => this.#hooks.start?.());
     } catch (error) {
       world.dispose();
       throw error;
@@ -287,7 +291,16 @@ export class Simulation {
     if (this.keys.has(code) === down) return;
     if (down) this.keys.add(code);
     else this.keys.delete(code);
-    runScript(() => this.#hooks.key?.({ code, down }));
+    this.#runOutsideStep(() => this.#hooks.key?.({ code, down }));
+  }
+
+  #runOutsideStep(work: () => void): void {
+    try {
+      runScript(work);
+    } catch (error) {
+      if (!this.#options.tolerant) throw error;
+      this.scriptFault = error as ScriptError;
+    }
   }
 
   /** Makes the running world match an edited scene. What the edit leaves alone keeps its state. @internal */
@@ -315,9 +328,9 @@ export class Simulation {
     this.#model = model;
     this.#root = find(model.spaces, "space", scene.space.name as string).object;
     refill(this.#params, Object.fromEntries((scene.parameters ?? []).map(({ name, value }) => [name, value])));
-    if (!this.#scripts || scriptOf(scene) === oldScript) return;
+    if (!this.#options.scripts || scriptOf(scene) === oldScript) return;
     const random = () => this.#random.next();
-    this.#hooks = compileScript(scriptOf(scene), {
+    const scope = {
       sim: this,
       world: this.world,
       contacts: this.#contacts,
@@ -326,6 +339,11 @@ export class Simulation {
       keys: this.keys,
       random,
       Math: Object.create(Math, { random: { value: random } }),
+    };
+    this.#hooks = {};
+    this.scriptFault = undefined;
+    this.#runOutsideStep(() => {
+      this.#hooks = compileScript(scriptOf(scene), scope);
     });
   }
 

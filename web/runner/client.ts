@@ -1,0 +1,187 @@
+import type { Edit } from "../scene/edit.js";
+import { equal } from "../scene/equal.js";
+import { type Scene, scriptOf } from "../scene/format.js";
+import { type Host, type HostMessage, hostInPage, hostInSandbox, hostInWorker } from "./hosts.js";
+import type { Action, Layout, Reply, Status, StepView, Watch } from "./protocol.js";
+
+/** How long a script may keep the runner from answering, in milliseconds. */
+export const SCRIPT_TIME_LIMIT = 5000;
+const WATCHDOG_INTERVAL = 250;
+
+export interface ClientEvents {
+  reply(reply: Reply): void;
+  /** The script never came back, or the runner died. The scene has been started again, without the script if it had one. */
+  restarted(cause: { type: "scriptHung" } | { type: "crash"; message: string }): void;
+  /** No runner can be started at all. */
+  failed(message: string): void;
+}
+
+type HostKind = "worker" | "sandbox" | "page";
+
+/** The page's end of a runner: picks its host, queues actions, and keeps one request under way at a time. */
+export class RunnerClient {
+  status: Status | undefined;
+  layout: Layout | undefined;
+  /** Its arrays are handed back when the next view arrives, so read it afresh and do not keep it. */
+  view: StepView | undefined;
+  readonly #workerUrl: string;
+  readonly #events: ClientEvents;
+  #host: Host | undefined;
+  #kind: HostKind | undefined;
+  #workersFail = false;
+  #state: "starting" | "idle" | "busy" = "starting";
+  #queue: Action[] = [];
+  #watch: Watch = {};
+  #wanted = false;
+  #missedFrame = false;
+  #spare: ArrayBuffer[] = [];
+  #current: { scene: Scene; revision: number } | undefined;
+  #speed = 1;
+  /** The script that hung. It stays off until it is changed. */
+  #banned: string | undefined;
+  #watchdog: ReturnType<typeof setInterval> | undefined;
+  #crashedAt = -Infinity;
+
+  constructor(workerUrl: string, events: ClientEvents) {
+    this.#workerUrl = workerUrl;
+    this.#events = events;
+  }
+
+  /** Whether every action so far has been answered. */
+  get settled(): boolean {
+    return this.#state === "idle" && !this.#wanted && !this.status?.seeking;
+  }
+
+  get #runsScript(): boolean {
+    const script = this.#current ? scriptOf(this.#current.scene) : "";
+    return script.trim() !== "" && script !== this.#banned;
+  }
+
+  load(scene: Scene, revision: number): void {
+    this.#current = { scene, revision };
+    // A sandbox is never reused for another scene, since the last script may have left anything behind in it.
+    if (!this.#host || this.#runsScript || this.#kind === "sandbox") this.#restart();
+    else this.send({ type: "load", scene, revision });
+  }
+
+  /** `scene` is the result of the edit, from which a new runner starts if one is needed. */
+  edit(edit: Edit, scene: Scene, revision: number): void {
+    this.#current = { scene, revision };
+    if (this.#runsScript && this.#kind !== "sandbox") this.#restart();
+    else this.send({ type: "command", command: { type: "edit", edit }, revision });
+  }
+
+  send(action: Action): void {
+    if (action.type === "speed") this.#speed = action.speed;
+    if (action.type === "seek" && this.#queue.at(-1)?.type === "seek") this.#queue.pop();
+    this.#queue.push(action);
+    this.#wanted = true;
+  }
+
+  set watch(watch: Watch) {
+    this.#wanted ||= !equal(watch, this.#watch);
+    this.#watch = watch;
+  }
+
+  /** Call once for each animation frame. */
+  tick(now: number): void {
+    this.#missedFrame = this.#state !== "idle";
+    if (this.#missedFrame || !(this.#wanted || this.status?.playing || this.status?.seeking)) return;
+    const scripts = this.#runsScript && this.#kind === "sandbox";
+    this.#state = "busy";
+    this.#wanted = false;
+    this.#host?.send({
+      now,
+      actions: this.#queue.splice(0),
+      watch: this.#watch,
+      scripts,
+      spare: this.#spare.splice(0),
+    });
+    if (this.#kind === "sandbox") this.#watchScript();
+  }
+
+  /** Counts ticks of a timer instead of reading a clock, so that a sleeping computer is not taken for a hung script. */
+  #watchScript(): void {
+    let waited = 0;
+    this.#watchdog = setInterval(() => {
+      waited += WATCHDOG_INTERVAL;
+      if (waited < SCRIPT_TIME_LIMIT || !this.#runsScript) return;
+      this.#banned = this.#current && scriptOf(this.#current.scene);
+      this.#restart(false);
+      this.#events.restarted({ type: "scriptHung" });
+    }, WATCHDOG_INTERVAL);
+  }
+
+  #restart(keepPlaying = true): void {
+    const transport = this.#queue.findLast((action) => action.type === "play" || action.type === "pause");
+    const playing = keepPlaying && (transport ? transport.type === "play" : this.status?.playing);
+    this.close();
+    this.#state = "starting";
+    this.#queue = [];
+    if (this.#current) this.send({ type: "load", ...this.#current });
+    this.send({ type: "speed", speed: this.#speed });
+    this.send({ type: playing ? "play" : "pause" });
+
+    this.#kind = this.#workersFail ? "page" : this.#runsScript ? "sandbox" : "worker";
+    const listen = (message: HostMessage) => this.#host === host && this.#receive(message);
+    let host: Host | undefined;
+    try {
+      if (this.#kind === "page") host = hostInPage(listen);
+      else host = (this.#kind === "sandbox" ? hostInSandbox : hostInWorker)(this.#workerUrl, listen);
+      this.#host = host;
+    } catch (error) {
+      this.#crashed(String(error));
+    }
+  }
+
+  #receive(message: HostMessage): void {
+    if (message.type === "crash") this.#crashed(String(message.message));
+    else if (message.type === "ready" && this.#state === "starting") this.#state = "idle";
+    else if (message.type === "reply" && this.#state === "busy") this.#accept(message.reply);
+  }
+
+  #accept(reply: Reply): void {
+    clearInterval(this.#watchdog);
+    this.#state = "idle";
+    if (reply.view && this.view) {
+      const { before, after, contacts } = this.view;
+      this.#spare = [...new Set([before.buffer, after.buffer, contacts.buffer])] as ArrayBuffer[];
+    }
+    this.view = reply.view ?? this.view;
+    this.layout = reply.layout ?? this.layout;
+    this.status = reply.status ?? this.status;
+    if (reply.notices.some((notice) => notice.type === "refused")) {
+      this.#queue = this.#queue.filter((action) => !("revision" in action));
+    }
+    this.#events.reply(reply);
+    // A runner that takes longer than a frame goes straight on, instead of idling until the next one.
+    if (this.#missedFrame && this.#kind !== "page") this.tick(performance.now());
+  }
+
+  /** Tells the client which scene the page went back to after a refusal. */
+  reverted(scene: Scene, revision: number): void {
+    this.#current = { scene, revision };
+  }
+
+  #crashed(message: string): void {
+    const starting = this.#state === "starting";
+    const again = performance.now() - this.#crashedAt < 10_000;
+    if (starting ? this.#kind === "page" : again) {
+      this.close();
+      this.#events.failed(message);
+      return;
+    }
+    if (this.#kind === "sandbox") this.#banned = this.#current && scriptOf(this.#current.scene);
+    else this.#workersFail ||= starting;
+    const silent = starting && this.#kind === "worker";
+    if (!starting) this.#crashedAt = performance.now();
+    this.#restart(starting);
+    if (!silent) this.#events.restarted({ type: "crash", message });
+  }
+
+  close(): void {
+    clearInterval(this.#watchdog);
+    this.#host?.close();
+    this.#host = undefined;
+  }
+}

@@ -1,0 +1,161 @@
+import type { Geom } from "../binding/geom.js";
+import { add, conjugate, length, rotate, scale, type Triple, toQuad, toTriple, ZERO } from "../binding/math.js";
+import { ContactFlag, STAT_TIMES } from "../binding/records.js";
+import { SPACE_TYPES, type Space, type SpaceType } from "../binding/space.js";
+import type { Model } from "../scene/model.js";
+import type { Simulation } from "../scene/simulation.js";
+import { isPair, pairKey, readContacts } from "./contacts.js";
+import type { Audit, Layout, LayoutJoint, NamePair, StepView, Watch } from "./protocol.js";
+
+/** Questions about a simulation, answered in the plain data of the protocol. */
+
+const MOST_AUDITED_PAIRS = 20;
+
+function describeJoints({ joints }: Model): LayoutJoint[] {
+  return [...joints].map(([name, { object }]) => {
+    const { anchors, axes, bodies } = object;
+    const ends = bodies.map((body, i) => {
+      const anchor = anchors[i] ?? anchors[0] ?? (body ?? bodies[1 - i])?.position ?? ZERO;
+      return { body: body?.id ?? 0, anchor: toTriple(body ? body.toLocal(anchor) : anchor) };
+    });
+    const axis = axes[0] && toTriple(axes[0]);
+    return { name, ends, axis: axis && bodies[0] ? rotate(conjugate(toQuad(bodies[0].quaternion)), axis) : axis };
+  });
+}
+
+export function describeLayout(sim: Simulation): Layout {
+  const { model } = sim;
+  return {
+    geoms: [...model.geoms].map(([name, { object, def, parent, repeat }]) => ({
+      id: object.id,
+      name,
+      def,
+      space: parent as string,
+      body: model.bodies.get(def.body as string)?.object.id ?? 0,
+      repeat,
+    })),
+    bodies: [...model.bodies].map(([name, { object, center, def }]) => ({
+      id: object.id,
+      name,
+      center,
+      mass: def.mass ?? 1,
+      falls: (def.gravity ?? true) && !def.kinematic,
+      label: def.label,
+    })),
+    spaces: [...model.spaces].map(([name, { object, def, parent }]) => ({
+      id: object.id,
+      name,
+      type: def.type,
+      parent,
+      color: def.color,
+      interior: def.interior ?? true,
+    })),
+    joints: describeJoints(model),
+    labels: model.scene.labels ?? [],
+    gravity: toTriple(sim.world.gravity),
+    timestep: sim.timestep,
+    usesNearCallback: sim.usesNearCallback,
+  };
+}
+
+/** The two geoms, if both still exist and differ. */
+export function findPair(sim: Simulation, pair: NamePair | undefined): [Geom, Geom] | undefined {
+  const [a, b] = (pair ?? []).map((name) => sim.model.geoms.get(name)?.object);
+  return a && b && a !== b ? [a, b] : undefined;
+}
+
+/** The answers that depend on the present poses alone. */
+export function inspect(sim: Simulation, watch: Watch): Pick<StepView, "explanation" | "costs" | "probe"> {
+  const asked = findPair(sim, watch.explain);
+  const focus = findPair(sim, watch.focus);
+  const found = asked && sim.world.explain(sim.root, ...asked);
+  const countAll = (space: Space) =>
+    Object.fromEntries(SPACE_TYPES.map((type) => [type, space.countTests(type)])) as Record<SpaceType, number>;
+  return {
+    explanation: found && {
+      ...found,
+      pair: watch.explain as NamePair,
+      culprits: found.culprits.map((culprit) => culprit.name ?? ""),
+      nearest: found.nearest.map(toTriple),
+    },
+    costs: watch.costs
+      ? [...sim.model.spaces.values()].map(({ object }) => ({
+          space: object.id,
+          members: object.children.length,
+          tests: countAll(object),
+        }))
+      : undefined,
+    probe: focus && sim.world.trace(() => focus[0].collide(focus[1]), { focus }).buffer,
+  };
+}
+
+export const readCells = (sim: Simulation): StepView["cells"] =>
+  [...sim.model.spaces.values()].map(({ object }) => ({ space: object.id, cells: object.cells() }));
+
+/** The pairs that ought to push each other now, found by a walk that opens every space that has not asked otherwise. */
+export function findOverlaps(sim: Simulation): [Geom, Geom][] {
+  const overlaps: [Geom, Geom][] = [];
+  const near = (a: Geom | Space, b: Geom | Space): void => {
+    if (a.isSpace || b.isSpace) a.collide2(b, near);
+    else if (a.collide(b, 1).some((contact) => contact.depth > 0)) overlaps.push([a, b]);
+  };
+  const open = (space: Space): void => {
+    if (space.interior) space.collide(near);
+    for (const child of space.children) if (child.isSpace && child.enabled) open(child);
+  };
+  open(sim.root);
+  return overlaps.filter(([a, b]) => {
+    const [first, second] = [a.body, b.body];
+    const pushes = [first, second].some((body) => body && !body.kinematic && !body.asleep);
+    const senses = [a, b].some((geom) => geom.sensor || geom.type === "ray");
+    return pushes && !senses && !(first && second && first.isJointedTo(second));
+  });
+}
+
+/** Compares the overlaps before a step with the contacts that the step made. */
+export function audit(sim: Simulation, overlaps: [Geom, Geom][], records: Float32Array): Audit {
+  const contacts = readContacts(records);
+  const made = new Set(contacts.map(({ geom1, geom2 }) => pairKey(geom1, geom2)));
+  const twice = new Map(
+    contacts
+      .filter(({ flags }) => flags & ContactFlag.duplicate)
+      .map(({ geom1, geom2 }) => [pairKey(geom1, geom2), [geom1, geom2]]),
+  );
+  const missed = overlaps.filter(([a, b]) => {
+    if (a.destroyed || b.destroyed || made.has(pairKey(a.id, b.id))) return false;
+    return sim.usesNearCallback || sim.world.explain(sim.root, a, b).reason === "interiorNotVisited";
+  });
+  const names = (ids: number[]) => ids.map((id) => sim.world.byId(id)?.name ?? "").sort() as unknown as NamePair;
+  return {
+    duplicates: [...twice.values()].slice(0, MOST_AUDITED_PAIRS).map(names),
+    missed: missed.slice(0, MOST_AUDITED_PAIRS).map((pair) => names(pair.map((geom) => geom.id))),
+  };
+}
+
+/** One row of SAMPLE_FIELDS. `contacts` gives those of the step just taken. */
+export function sample(sim: Simulation, watch: Watch, contacts: () => Float32Array): number[] {
+  const { totals, stats } = sim.world;
+  const body = watch.body !== undefined && sim.model.bodies.has(watch.body) ? sim.body(watch.body) : undefined;
+  const pair = findPair(sim, watch.pair);
+  let forces = [Number.NaN, Number.NaN];
+  if (pair) {
+    const touching = readContacts(contacts(), isPair(pair[0].id, pair[1].id));
+    const friction = touching.reduce<Triple>(
+      (sum, each) => add(sum, scale(each.friction, each.geom1 === pair[0].id ? 1 : -1)),
+      ZERO,
+    );
+    forces = [touching.reduce((sum, each) => sum + each.impulse, 0), length(friction)].map(
+      (impulse) => impulse / sim.timestep,
+    );
+  }
+  return [
+    sim.steps,
+    sim.time,
+    totals.kineticEnergy,
+    totals.potentialEnergy,
+    ...toTriple(totals.momentum),
+    ...(body ? [...toTriple(body.position), length(toTriple(body.velocity))] : new Array<number>(4).fill(Number.NaN)),
+    ...forces,
+    ...STAT_TIMES.map((key) => stats[key]),
+  ];
+}

@@ -1,0 +1,199 @@
+import { add, length, scale, subtract, type Triple } from "../binding/math.js";
+import { BodyState, CONTACT_STRIDE, ContactField, ContactFlag, STATE_STRIDE } from "../binding/records.js";
+import { isPair, isReal, readContacts, toWorld, tripleAt, wordsOf } from "../runner/contacts.js";
+import type { Layout, StepView } from "../runner/protocol.js";
+import { type Palette, SPACE_COLORS, spaceColors } from "./palette.js";
+import { colorOf, type Pen } from "./pen.js";
+
+export const OVERLAYS = [
+  "contacts",
+  "bounds",
+  "cells",
+  "joints",
+  "names",
+  "velocities",
+  "forces",
+  "trails",
+  "seeThrough",
+] as const;
+export type Overlay = (typeof OVERLAYS)[number];
+
+/** What an overlay draws from, and with. */
+export interface Sketch {
+  pen: Pen;
+  palette: Palette;
+  layout: Layout;
+  view: StepView;
+  /** The states on show: between the view's two. */
+  states: Float32Array;
+}
+
+/** The length of a velocity arrow is the distance covered in this many seconds. */
+export const VELOCITY_ARROW_SECONDS = 0.25;
+/** More contacts than this are drawn among the solids, not over them, where they would hide the scene. */
+const MOST_CONTACTS_ON_TOP = 300;
+const MOST_NAMES = 60;
+const MOST_ARROWS = 1500;
+const MOST_CELLS = 6000;
+const CELL_WORDS = 8;
+
+const isFiniteBox = (states: Float32Array, at: number): boolean =>
+  [0, 1, 2, 3, 4, 5].every((i) => Math.abs(states[at + i]) < 1e6);
+
+/** Each contact's point, its normal, and its depth at true scale. */
+export function drawContacts({ pen, palette, view: { contacts } }: Sketch): void {
+  const words = wordsOf(contacts);
+  const crowded = contacts.length > MOST_CONTACTS_ON_TOP * CONTACT_STRIDE;
+  const [dots, normals, depths] = crowded ? [pen.specks, pen.outline, pen.outline] : [pen.dots, pen.thin, pen.bold];
+  const [pointColor, normalColor, depthColor] = [palette.contact, palette.normal, palette.depth].map(colorOf);
+  const reach = pen.unit * (crowded ? 0.3 : 1);
+  for (let at = 0; at < contacts.length; at += CONTACT_STRIDE) {
+    const flags = words[at + ContactField.flags];
+    if (!isReal(flags, contacts[at + ContactField.impulse])) continue;
+    const x = contacts[at + ContactField.position];
+    const y = contacts[at + ContactField.position + 1];
+    const z = contacts[at + ContactField.position + 2];
+    const nx = contacts[at + ContactField.normal];
+    const ny = contacts[at + ContactField.normal + 1];
+    const nz = contacts[at + ContactField.normal + 2];
+    const half = flags & ContactFlag.sensor ? 0 : contacts[at + ContactField.depth] / 2;
+    dots.point(x, y, z, pointColor);
+    if (crowded) normals.segment(x, y, z, x + nx * reach, y + ny * reach, z + nz * reach, normalColor);
+    else normals.arrow([x, y, z], [nx * reach, ny * reach, nz * reach], normalColor, reach / 4);
+    if (half > reach / 50)
+      depths.segment(
+        x - nx * half,
+        y - ny * half,
+        z - nz * half,
+        x + nx * half,
+        y + ny * half,
+        z + nz * half,
+        depthColor,
+      );
+  }
+}
+
+/** Outer spaces are drawn a little larger, so that bounds which coincide stay apart. */
+export function drawSpaceBounds({ pen, layout, states }: Sketch, named: boolean): void {
+  const colors = spaceColors(layout.spaces);
+  const height = new Map<string | undefined, number>();
+  for (const { name, parent } of layout.spaces.toReversed())
+    height.set(parent, Math.max(height.get(parent) ?? 0, (height.get(name) ?? 0) + 1));
+  for (const [i, { id, name }] of layout.spaces.entries()) {
+    const at = id * STATE_STRIDE + 8;
+    if (!isFiniteBox(states, at)) continue;
+    const color = colors.get(name) as string;
+    const margin = pen.unit * 0.04 * (1 + (height.get(name) ?? 0));
+    pen.outline.box(states, at, colorOf(color), margin);
+    if (named && i < MOST_NAMES)
+      pen.labels.push({ text: name, color, position: [states[at], states[at + 3] + margin, states[at + 4]] });
+  }
+}
+
+/** Hash cells, quadtree blocks and tree nodes, coloured by level. */
+export function drawCells({ pen, view }: Sketch): void {
+  let drawn = 0;
+  for (const { cells } of view.cells ?? []) {
+    for (let at = 0; at < cells.length && drawn < MOST_CELLS; at += CELL_WORDS, drawn++) {
+      pen.faint.box(cells, at, colorOf(levelColor(cells[at + 6])));
+    }
+  }
+}
+
+export const levelColor = (level: number): string => SPACE_COLORS.at(level % SPACE_COLORS.length) as string;
+
+export function drawJoints({ pen, palette, layout, states }: Sketch): void {
+  const color = colorOf(palette.ink);
+  const [dots, lines] =
+    layout.joints.length > MOST_CONTACTS_ON_TOP ? [pen.specks, pen.faint] : [pen.specks, pen.outline];
+  for (const { ends, axis } of layout.joints) {
+    const anchors = ends.map(({ body, anchor }) => toWorld(states, body, anchor));
+    for (const [i, { body }] of ends.entries())
+      if (body !== 0) lines.line(tripleAt(states, body * STATE_STRIDE), anchors[i], color);
+    lines.line(anchors[0], anchors[1], color);
+    dots.dot(anchors[1], color);
+    if (!axis) continue;
+    const half = subtract(toWorld(states, ends[0].body, add(ends[0].anchor, scale(axis, pen.unit * 0.4))), anchors[0]);
+    lines.line(subtract(anchors[0], half), add(anchors[0], half), color);
+  }
+}
+
+export function drawVelocities({ pen, palette, layout, states }: Sketch): void {
+  for (const { id } of layout.bodies.slice(0, MOST_ARROWS)) {
+    const at = id * STATE_STRIDE;
+    pen.thin.arrow(
+      tripleAt(states, at),
+      scale(tripleAt(states, at + 8), VELOCITY_ARROW_SECONDS),
+      colorOf(palette.velocity),
+      pen.unit / 3,
+    );
+  }
+}
+
+/** Weights, and the normal and friction forces of contacts. A typical body's weight is two units long. */
+export function drawForces({ pen, palette, layout, view, states }: Sketch): void {
+  const bodies = layout.bodies.slice(0, MOST_ARROWS);
+  const mass = bodies.map((body) => body.mass).sort((a, b) => a - b)[bodies.length >> 1] ?? 1;
+  const metresPerNewton = (2 * pen.unit) / (mass * (length(layout.gravity) || 9.81));
+  const arrow = (from: Triple, force: Triple, color: string) => {
+    const along = scale(force, metresPerNewton);
+    pen.thin.arrow(from, scale(along, Math.min(1, (12 * pen.unit) / length(along))), colorOf(color), pen.unit / 3);
+  };
+  for (const body of bodies)
+    if (body.falls) arrow(tripleAt(states, body.id * STATE_STRIDE), scale(layout.gravity, body.mass), palette.force);
+  const moving = new Set(layout.geoms.filter((geom) => geom.body !== 0).map((geom) => geom.id));
+  for (const contact of readContacts(view.contacts.subarray(0, MOST_ARROWS * CONTACT_STRIDE))) {
+    const perSecond = (moving.has(contact.geom1) ? 1 : -1) / layout.timestep;
+    arrow(contact.position, scale(contact.normal, contact.impulse * perSecond), palette.force);
+    arrow(contact.position, scale(contact.friction, perSecond), palette.friction);
+  }
+}
+
+/** The scene's own labels, and the names of geoms if asked for. */
+export function drawLabels({ pen, layout, view, states }: Sketch, names: boolean): void {
+  const pin = (text: string | undefined, id: number) => {
+    if (text && pen.labels.length < 3 * MOST_NAMES)
+      pen.labels.push({ text, position: tripleAt(states, id * STATE_STRIDE) });
+  };
+  const withNames = names && layout.geoms.length <= MOST_NAMES;
+  for (const { id, label } of layout.bodies) pin(label, id);
+  for (const { id, name, def, body, repeat } of layout.geoms) {
+    const text = def.label ?? (withNames && !repeat ? name : undefined);
+    const at = id * STATE_STRIDE + 8;
+    // The middle of a floor is where everything else stands, so a static geom is named at a corner.
+    if (text && body === 0 && isFiniteBox(states, at))
+      pen.labels.push({ text, position: [states[at], states[at + 3], states[at + 5]] });
+    else pin(text, id);
+  }
+  for (const { geoms, text } of layout.labels) {
+    const [a, b] = geoms.map((name) => layout.geoms.find((geom) => geom.name === name)?.id ?? 0);
+    const [contact] = readContacts(view.contacts, isPair(a, b));
+    if (contact) pen.labels.push({ text, position: contact.position });
+  }
+}
+
+const TRAIL_POINTS = 240;
+const MOST_TRAILS = 40;
+
+/** The recent paths of bodies. Going back in time shortens them. */
+export class Trails {
+  #points: { step: number; positions: Map<number, Triple> }[] = [];
+
+  clear(): void {
+    this.#points = [];
+  }
+
+  draw({ pen, palette, layout, states }: Sketch, step: number): void {
+    const bodies = layout.bodies
+      .slice(-MOST_TRAILS)
+      .filter(({ id }) => states[id * STATE_STRIDE + 3] !== BodyState.gone);
+    const positions = new Map(bodies.map(({ id }) => [id, tripleAt(states, id * STATE_STRIDE)]));
+    this.#points = [...this.#points.filter((point) => point.step < step).slice(-TRAIL_POINTS), { step, positions }];
+    for (let i = 1; i < this.#points.length; i++) {
+      for (const [id, to] of this.#points[i].positions) {
+        const from = this.#points[i - 1].positions.get(id);
+        if (from) pen.outline.line(from, to, colorOf(palette.velocity));
+      }
+    }
+  }
+}

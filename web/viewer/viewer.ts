@@ -1,0 +1,235 @@
+import {
+  Box3,
+  Color,
+  DirectionalLight,
+  Fog,
+  HemisphereLight,
+  Raycaster,
+  Scene,
+  Vector2,
+  Vector3,
+  WebGLRenderer,
+} from "three";
+import type { Triple } from "../binding/math.js";
+import { STATE_STRIDE } from "../binding/records.js";
+import { tripleAt } from "../runner/contacts.js";
+import type { Layout, StepView } from "../runner/protocol.js";
+import { interpolate } from "./interpolate.js";
+import { Labels } from "./labels.js";
+import * as overlays from "./overlays.js";
+import { PALETTES, type ThemeName } from "./palette.js";
+import { colorOf, Pen } from "./pen.js";
+import { Rig } from "./rig.js";
+import { Solids } from "./solids.js";
+
+export interface Look {
+  theme: ThemeName;
+  overlays: ReadonlySet<overlays.Overlay>;
+  /** Multiplies the width of lines and dots, as for a projector. */
+  weight: number;
+  /** If given, the geoms that keep their colour while the rest fade. */
+  emphasis?: ReadonlySet<number>;
+}
+
+/** The moment to draw. */
+export interface Moment {
+  layout: Layout;
+  view: StepView;
+  /** From 0 at the view's `before` to 1 at its `after`. */
+  fraction: number;
+  step: number;
+}
+
+/** Draws a running scene into an element. It knows nothing of the page around it, and draws only on change. */
+export class Viewer {
+  readonly renderer: WebGLRenderer;
+  readonly scene = new Scene();
+  readonly rig: Rig;
+  /** Adds the owner's marks to each frame. */
+  decorate: ((sketch: overlays.Sketch) => void) | undefined;
+  /** The states last drawn, STATE_STRIDE floats for each id. */
+  states = new Float32Array(0);
+  readonly #solids = new Solids();
+  readonly #pen = new Pen();
+  readonly #labels = new Labels();
+  readonly #trails = new overlays.Trails();
+  readonly #sun = new DirectionalLight(0xffffff, 1.75);
+  readonly #sky = new HemisphereLight(0xffffff, 0x8a90a0, 1.75);
+  readonly #fog = new Fog(0);
+  readonly #resizes: ResizeObserver;
+  readonly #size = new Vector2(1, 1);
+  #look: Look = { theme: "light", overlays: new Set(["contacts", "bounds"]), weight: 1 };
+  #moment: Moment | undefined;
+  #stale = true;
+
+  /** Throws if the browser has no WebGL 2. `onContextChange` hears when the GPU is lost, and when it is back. */
+  constructor(host: HTMLElement, onContextChange?: (lost: boolean) => void) {
+    this.renderer = new WebGLRenderer({ antialias: true });
+    this.renderer.shadowMap.enabled = true;
+    const canvas = this.renderer.domElement;
+    canvas.style.cssText = "position:absolute;inset:0;width:100%;height:100%";
+    canvas.addEventListener("webglcontextlost", () => onContextChange?.(true));
+    canvas.addEventListener("webglcontextrestored", () => {
+      this.invalidate();
+      onContextChange?.(false);
+    });
+    host.prepend(canvas, this.#labels.element);
+    this.rig = new Rig(canvas, () => this.invalidate());
+
+    this.#sun.castShadow = true;
+    this.#sun.shadow.mapSize.setScalar(2048);
+    this.#sun.shadow.radius = 2.5;
+    this.#sun.shadow.intensity = 0.75;
+    this.scene.add(this.#sky, this.#sun, this.#sun.target, this.#solids, this.#pen);
+    this.scene.fog = this.#fog;
+    this.#resizes = new ResizeObserver(() => this.#resize(host));
+    this.#resizes.observe(host);
+    this.#resize(host);
+    this.look = this.#look;
+  }
+
+  #resize({ clientWidth, clientHeight }: HTMLElement): void {
+    if (clientWidth === 0 || clientHeight === 0) return;
+    this.#size.set(clientWidth, clientHeight);
+    this.renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
+    this.renderer.setSize(clientWidth, clientHeight, false);
+    this.rig.setAspect(clientWidth / clientHeight);
+    this.invalidate();
+    // Resizing clears the canvas, which would flash until the next frame.
+    if (this.#moment) this.render();
+  }
+
+  invalidate(): void {
+    this.#stale = true;
+  }
+
+  get look(): Look {
+    return this.#look;
+  }
+  set look(look: Look) {
+    this.#look = look;
+    const palette = PALETTES[look.theme];
+    this.scene.background = new Color(palette.background);
+    this.#fog.color.set(palette.background);
+    this.#solids.setTint({ palette, emphasis: look.emphasis, seeThrough: look.overlays.has("seeThrough") });
+    if (!look.overlays.has("trails")) this.#trails.clear();
+    this.invalidate();
+  }
+
+  /** Does a frame's work short of drawing. Returns false if nothing has changed since the last frame. */
+  prepare(moment: Moment): boolean {
+    const last = this.#moment;
+    const { layout, view, fraction, step } = moment;
+    if (!this.#stale && last?.view === view && last.fraction === fraction && last.layout === layout) return false;
+    this.#moment = moment;
+    if (last?.layout !== layout) {
+      this.#solids.setLayout(layout);
+      this.rig.setGravity(layout.gravity);
+      this.look = this.#look;
+    }
+    const floats = Math.max(view.before.length, view.after.length);
+    if (this.states.length !== floats) this.states = new Float32Array(floats);
+    interpolate(view.before, view.after, fraction, this.states);
+    this.#solids.setPoses(this.states);
+
+    const followed = this.rig.follow !== undefined && layout.bodies.find((body) => body.name === this.rig.follow);
+    if (followed) this.rig.track(tripleAt(this.states, followed.id * STATE_STRIDE));
+    this.rig.update();
+    this.#light();
+    this.#sketch({ pen: this.#pen, palette: PALETTES[this.#look.theme], layout, view, states: this.states }, step);
+    this.#labels.show(this.#pen.labels, this.rig.camera, this.#size.x, this.#size.y);
+    this.#stale = false;
+    return true;
+  }
+
+  #sketch(sketch: overlays.Sketch, step: number): void {
+    const shown = this.#look.overlays;
+    const { pen, view, palette } = sketch;
+    pen.begin(this.rig.distance / 26);
+    if (shown.has("bounds")) overlays.drawSpaceBounds(sketch, shown.has("names"));
+    if (shown.has("cells")) overlays.drawCells(sketch);
+    if (shown.has("joints")) overlays.drawJoints(sketch);
+    if (shown.has("contacts")) overlays.drawContacts(sketch);
+    if (shown.has("velocities")) overlays.drawVelocities(sketch);
+    if (shown.has("forces")) overlays.drawForces(sketch);
+    if (shown.has("trails")) this.#trails.draw(sketch, step);
+    if (view.spring) pen.bold.line(view.spring[0], view.spring[1], colorOf(palette.selection));
+    overlays.drawLabels(sketch, shown.has("names"));
+    this.decorate?.(sketch);
+    pen.end(this.#look.weight);
+  }
+
+  /** The shadow covers what the camera looks at, and so stays sharp at any scale. */
+  #light(): void {
+    const { up, distance, controls, level, orthographic } = this.rig;
+    const reach = distance * 0.9;
+    const towardsSun = up
+      .clone()
+      .addScaledVector(level.right, -0.45)
+      .addScaledVector(level.front, 0.55)
+      .setLength(3 * reach);
+    this.#sky.position.copy(up);
+    this.#sun.target.position.copy(controls.target);
+    this.#sun.position.copy(controls.target).add(towardsSun);
+    this.#sun.shadow.normalBias = reach / 400;
+    Object.assign(this.#sun.shadow.camera, {
+      left: -reach,
+      right: reach,
+      top: reach,
+      bottom: -reach,
+      near: 0,
+      far: 6 * reach,
+    });
+    this.#sun.shadow.camera.updateProjectionMatrix();
+    Object.assign(this.#fog, { near: distance * (orthographic ? 1e3 : 2), far: distance * (orthographic ? 2e3 : 7) });
+  }
+
+  render(): void {
+    this.renderer.render(this.scene, this.rig.camera);
+  }
+
+  /** The ray under a pointer. */
+  rayAt({ clientX, clientY }: { clientX: number; clientY: number }): Raycaster {
+    const { left, top, width, height } = this.renderer.domElement.getBoundingClientRect();
+    const raycaster = new Raycaster();
+    raycaster.setFromCamera(
+      new Vector2(((clientX - left) / width) * 2 - 1, 1 - ((clientY - top) / height) * 2),
+      this.rig.camera,
+    );
+    if (this.rig.orthographic) raycaster.ray.recast(this.rig.camera.near);
+    return raycaster;
+  }
+
+  pick(pointer: { clientX: number; clientY: number }): ReturnType<Solids["pick"]> {
+    return this.#solids.pick(this.rayAt(pointer));
+  }
+
+  /** Where a point of the world is on the page. */
+  project(point: Triple): { clientX: number; clientY: number } {
+    const { left, top, width, height } = this.renderer.domElement.getBoundingClientRect();
+    const { x, y } = new Vector3(...point).project(this.rig.camera);
+    return { clientX: left + ((1 + x) * width) / 2, clientY: top + ((1 - y) * height) / 2 };
+  }
+
+  /** The box around those of the geoms and spaces that have finite bounds. */
+  boundsOf(ids: Iterable<number>): Box3 {
+    const box = new Box3();
+    for (const id of ids) {
+      const [x0, x1, y0, y1, z0, z1] = this.states.subarray(id * STATE_STRIDE + 8);
+      if (Math.abs(x1 - x0 + y1 - y0 + z1 - z0) < 1e6)
+        box.union(new Box3(new Vector3(x0, y0, z0), new Vector3(x1, y1, z1)));
+    }
+    return box;
+  }
+
+  dispose(): void {
+    this.#resizes.disconnect();
+    this.rig.dispose();
+    this.#solids.dispose();
+    this.#pen.dispose();
+    this.#sun.dispose();
+    this.renderer.dispose();
+    this.renderer.domElement.remove();
+    this.#labels.element.remove();
+  }
+}
