@@ -5,7 +5,16 @@
 
 #include <ode/collision.h>
 
-typedef struct nbShape {
+typedef struct nbShape nbShape;
+typedef struct nbHull nbHull;
+typedef struct nbMesh nbMesh;
+typedef struct nbHeightfield nbHeightfield;
+
+/* Which triangles a ray reports. */
+enum { nbRayFirstContact = 1, nbRayBackfaceCull = 2, nbRayClosestHit = 4 };
+
+/* `owner` is whatever else the geom keeps for its class. It means nothing at this level. */
+struct nbShape {
   int type; /* A geom class: dSphereClass and so on. */
   union {
     struct {
@@ -23,9 +32,30 @@ typedef struct nbShape {
     } plane; /* In world coordinates: a plane's pose is the identity. */
     struct {
       dReal length;
+      unsigned options;
     } ray;
+    struct {
+      nbHull *hull;
+    } convex;
+    struct {
+      const nbMesh *mesh; /* NULL while it has no triangles. */
+      void *owner;
+    } trimesh;
+    struct {
+      const nbHeightfield *field; /* NULL while it has no samples. */
+      void *owner;
+    } heightfield;
+    struct {
+      /* The shape inside and its pose within the transform, or NULL if there is none. */
+      const nbShape *(*open)(void *owner, nbPose *pose);
+      void *owner;
+    } transform;
+    struct {
+      nbBounds (*bounds)(void *owner); /* NULL while the geom is being made. */
+      void *owner;
+    } user;
   };
-} nbShape;
+};
 
 /* Lengths that tolerances scale with. */
 typedef struct nbShapeSize {
@@ -36,3 +66,9 @@ typedef struct nbShapeSize {
 /* The exact box around the shape. It runs for every moving geom in every step. */
 nbBounds nbShapeBounds(const nbShape *shape, const nbPose *pose);
 nbShapeSize nbMeasureShape(const nbShape *shape);
+
+/* The shape that stands for a geom transform, with its pose in `place`; NULL for an empty one. */
+const nbShape *nbOpenTransform(const nbShape *shape, const nbPose *pose, nbPose *place);
+
+/* The box around a box that is given in the frame of `pose`. */
+nbBounds nbBoundsToWorld(const nbPose *pose, nbBounds local);

@@ -1,0 +1,142 @@
+/* Copying a mesh, and finding which triangles are neighbours. */
+#include "shape/mesh.h"
+
+#include "base/sort.h"
+
+nbVec3 nbSourceVertex(const nbMeshSource *source, int vertex) {
+  const char *at = (const char *)source->vertices + (size_t)vertex * (size_t)source->vertexStride;
+  if (source->doubles) {
+    nbPrecise point;
+    memcpy(&point, at, sizeof point);
+    return nbRounded(point);
+  }
+  nbVec3 point;
+  memcpy(&point, at, sizeof point);
+  return point;
+}
+
+uint32_t nbSourceIndex(const nbMeshSource *source, int triangle, int corner) {
+  uint32_t indices[3];
+  memcpy(indices, (const char *)source->indices + (size_t)triangle * (size_t)source->triangleStride, sizeof indices);
+  return indices[corner];
+}
+
+/* Adding 0 makes the two zeros one key. */
+static uint64_t coordinateKey(dReal value) { return nbSortKeyOf(value + 0.0F); }
+
+/* Gives vertices at one position one number. Exporters repeat a vertex for each of its normals, and the seams between
+ * the copies would otherwise be open edges that catch whatever slides over them. */
+static void weld(const nbMesh *mesh, nbSortItem *items, uint32_t *welded) {
+  int count = mesh->vertexCount;
+  for (int i = 0; i < count; i++) {
+    items[i] = (nbSortItem){coordinateKey(mesh->vertices[i].z), (uint64_t)i};
+  }
+  nbSort(items, items + count, count);
+  for (int i = 0; i < count; i++) {
+    nbVec3 vertex = mesh->vertices[items[i].value];
+    items[i].key = coordinateKey(vertex.x) << 32 | coordinateKey(vertex.y);
+  }
+  nbSort(items, items + count, count);
+  for (int i = 0, first = 0; i < count; i++) {
+    if (items[i].key != items[first].key || mesh->vertices[items[i].value].z != mesh->vertices[items[first].value].z) {
+      first = i;
+    }
+    welded[items[i].value] = (uint32_t)items[first].value;
+  }
+}
+
+/* An edge is numbered as the corner that it starts from: 3 * triangle + corner. */
+static int nextCorner(int edge) { return edge - edge % 3 + (edge + 1) % 3; }
+
+/* `run` holds every edge between two vertices. Where more than two triangles meet, the neighbour is the one that
+ * falls away least, since that one hides the others. */
+static void linkEdge(nbMesh *mesh, const uint32_t *welded, int edge, const nbSortItem *run, int count) {
+  nbMeshFace *face = &mesh->faces[edge / 3];
+  uint32_t from = mesh->indices[edge], to = mesh->indices[nextCorner(edge)];
+  unsigned best = nbEdgeOpen | nbEdgeConvex | nbEdgeSharp, all = best;
+  for (int i = 0; i < nbMinInt(count, 16); i++) { // A pile of copies must not take quadratic time.
+    int other = (int)run[i].value;
+    uint32_t wing = mesh->indices[nextCorner(nextCorner(other))];
+    bool isOwnBack = welded[wing] == welded[mesh->indices[nextCorner(nextCorner(edge))]];
+    if (welded[mesh->indices[other]] != welded[to] || isOwnBack) {
+      continue;
+    }
+    nbVec3 start = mesh->vertices[from], end = mesh->vertices[to];
+    unsigned kind = nbClassifyEdge(start, end, face->normal, mesh->vertices[wing]);
+    bool foldsBack = kind == 0 && nbDot(face->normal, mesh->faces[other / 3].normal) < -0.9999F;
+    if (kind < best && !foldsBack) {
+      best = kind;
+      face->wings[edge % 3] = wing;
+    }
+  }
+  face->edges = (face->edges & ~(all << edge % 3)) | best << edge % 3;
+}
+
+static void linkNeighbours(nbMesh *mesh, nbScratch *scratch) {
+  nbSortItem *items = nbTake(scratch, nbSortItem, 2 * (size_t)nbMaxInt(mesh->vertexCount, 3 * mesh->triangleCount));
+  uint32_t *welded = nbTake(scratch, uint32_t, mesh->vertexCount);
+  if (nbScratchFailed(scratch)) {
+    return;
+  }
+  weld(mesh, items, welded);
+  int count = 0;
+  for (int edge = 0; edge < 3 * mesh->triangleCount; edge++) {
+    uint64_t from = welded[mesh->indices[edge]], to = welded[mesh->indices[nextCorner(edge)]];
+    if (nbLengthSquared(mesh->faces[edge / 3].normal) > 0) {
+      items[count++] = (nbSortItem){from < to ? from << 32 | to : to << 32 | from, (uint64_t)edge};
+    }
+  }
+  nbSort(items, items + count, count);
+  for (int first = 0, end = 0; first < count; first = end) {
+    while (end < count && items[end].key == items[first].key) {
+      end++;
+    }
+    for (int i = first; i < end; i++) {
+      linkEdge(mesh, welded, (int)items[i].value, items + first, end - first);
+    }
+  }
+}
+
+static void copySource(nbMesh *mesh, const nbMeshSource *source) {
+  for (int i = 0; i < mesh->vertexCount; i++) {
+    mesh->vertices[i] = nbSourceVertex(source, i);
+  }
+  for (int i = 0; i < mesh->triangleCount; i++) {
+    nbMeshFace face = {0};
+    for (int corner = 0; corner < 3; corner++) {
+      mesh->indices[3 * i + corner] = nbSourceIndex(source, i, corner);
+    }
+    (void)nbTriangleNormal(nbMeshCorner(mesh, i, 0), nbMeshCorner(mesh, i, 1), nbMeshCorner(mesh, i, 2), &face.normal);
+    mesh->faces[i] = face;
+  }
+}
+
+nbMesh *nbBuildMesh(nbContext *context, const nbMeshSource *source) {
+  size_t triangles = (size_t)source->triangleCount, vertices = (size_t)source->vertexCount;
+  size_t nodes = (size_t)nbMeshNodeCount(source->triangleCount);
+  nbMesh *mesh = nbAllocateAsset(context, sizeof(nbMesh) + nodes * sizeof(nbMeshNode) + vertices * sizeof(nbVec3) +
+                                              triangles * (3 * sizeof(uint32_t) + sizeof(nbMeshFace)));
+  if (!mesh) {
+    return NULL;
+  }
+  *mesh = (nbMesh){.vertexCount = source->vertexCount, .triangleCount = source->triangleCount};
+  mesh->nodes = (nbMeshNode *)(mesh + 1);
+  mesh->vertices = (nbVec3 *)(mesh->nodes + nodes);
+  mesh->indices = (uint32_t *)(mesh->vertices + vertices);
+  mesh->faces = (nbMeshFace *)(mesh->indices + 3 * triangles);
+  copySource(mesh, source);
+
+  bool built = false;
+  nbScratch *scratch = nbBorrowScratch(context);
+  if (scratch) {
+    linkNeighbours(mesh, scratch);
+    nbBuildMeshTree(mesh, scratch);
+    built = !nbScratchFailed(scratch);
+    nbReturnScratch(scratch);
+  }
+  if (!built) {
+    nbFreeAsset(context, mesh);
+    return NULL;
+  }
+  return mesh;
+}

@@ -1,0 +1,61 @@
+/* Triangle meshes, with a tree of bounding boxes. */
+#pragma once
+
+#include "base/context.h"
+#include "shape/triangle.h"
+
+enum { nbMaxMeshTriangles = 1 << 24 };
+
+/* Four children, one in each lane. A child is a node, or the complement of a triangle's index. A lane with no child
+ * has empty bounds and the child 0. */
+typedef struct nbMeshNode {
+  nbWide3 low, high;
+  int32_t children[nbLanes];
+} nbMeshNode;
+
+typedef struct nbMeshFace {
+  uint32_t wings[3];
+  unsigned edges;
+  nbVec3 normal; /* Zero for a triangle with no area, which is not in the tree. */
+} nbMeshFace;
+
+/* One asset. Vertices and triangles keep the user's order. */
+struct nbMesh {
+  nbBounds bounds;
+  int vertexCount, triangleCount, nodeCount;
+  nbMeshNode *nodes; /* The first is the root. */
+  nbVec3 *vertices;
+  uint32_t *indices;
+  nbMeshFace *faces;
+};
+
+/* The user's arrays. Strides are in bytes, and need not be aligned. */
+typedef struct nbMeshSource {
+  const void *vertices, *indices;
+  int vertexCount, triangleCount, vertexStride, triangleStride;
+  bool doubles;
+} nbMeshSource;
+
+nbVec3 nbSourceVertex(const nbMeshSource *source, int vertex);
+uint32_t nbSourceIndex(const nbMeshSource *source, int triangle, int corner);
+
+/* The source must have a triangle, finite vertices, and indices in range. NULL when out of memory. */
+nbMesh *nbBuildMesh(nbContext *context, const nbMeshSource *source);
+
+static inline nbVec3 nbMeshCorner(const nbMesh *mesh, int triangle, int corner) {
+  return mesh->vertices[mesh->indices[3 * triangle + corner]];
+}
+
+/* The nodes that the tree of so many triangles needs. */
+int nbMeshNodeCount(int triangleCount);
+
+/* Fills `nodes`, `nodeCount` and `bounds`. Check nbScratchFailed afterwards. */
+void nbBuildMeshTree(nbMesh *mesh, nbScratch *scratch);
+
+/* The exact box around the triangles. */
+nbBounds nbMeshBounds(const nbMesh *mesh, const nbPose *pose);
+
+/* Each visits the triangles whose bounds meet a region: a box, a path, or the half-space normal . x <= offset. */
+void nbVisitMesh(const nbMesh *mesh, nbBounds region, nbTriangleVisitor *visit, void *data);
+void nbVisitMeshAlong(const nbMesh *mesh, const nbPath *path, nbTriangleVisitor *visit, void *data);
+void nbVisitMeshUnder(const nbMesh *mesh, nbVec3 normal, dReal offset, nbTriangleVisitor *visit, void *data);
