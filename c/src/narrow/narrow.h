@@ -24,6 +24,13 @@ typedef struct nbNarrowHint {
   uint32_t words[4];
 } nbNarrowHint;
 
+/* The user's say in which triangles count. `side` is 0 for the first shape of the query and 1 for the second. */
+typedef struct nbTriangleFilter {
+  bool (*keepsTriangle)(void *data, int side, int triangle);
+  bool (*keepsHit)(void *data, int side, int triangle, dReal u, dReal v);
+  void *data;
+} nbTriangleFilter;
+
 typedef struct nbNarrowQuery {
   const nbShape *shape1, *shape2;
   const nbPose *pose1, *pose2;
@@ -31,10 +38,21 @@ typedef struct nbNarrowQuery {
   int maxPoints;      /* For each patch: the deepest is kept, then those that span the most. The pass asks for 4. */
   nbNarrowHint *hint; /* NULL for dCollide, whose answer depends on its arguments alone. */
   nbTrace *probe;     /* If not NULL, receives nbTraceAxis, nbTraceSimplex, nbTraceClip and nbTracePoint records. */
+  const nbTriangleFilter *filter; /* May be NULL. */
 } nbNarrowQuery;
 
 /* Writes up to `capacity` patches, keeping the deepest, and returns their count. Convex pairs give one at most. */
 int nbCollideShapes(const nbNarrowQuery *query, nbPatch *patches, int capacity);
+
+typedef struct nbRayHit {
+  dReal distance;
+  nbVec3 normal; /* In the world, facing the ray's start. */
+  int triangle;  /* Or -1. */
+} nbRayHit;
+
+/* For a query with one ray, in either place, and no transform. Writes the nearest hits first, and returns their count.
+ */
+int nbCastRay(const nbNarrowQuery *query, nbRayHit *hits, int capacity);
 
 /* The distance between two shapes, negative by the depth if they overlap, and the points where it is measured.
  * Infinite for a pair that has none, such as two planes. For "why not", so it need not be fast. */

@@ -1,0 +1,29 @@
+/* The tests behind nbCollideShapes. Each takes its shapes in the order of its name, and returns a count of patches. */
+#pragma once
+
+#include "narrow/cloud.h"
+
+/* The second shape is a sphere, box, capsule or cylinder. */
+int nbCollideSphereWithPrimitive(const nbNarrowQuery *query, nbPatch *patch);
+int nbCollideCapsules(const nbNarrowQuery *query, nbPatch *patch);
+int nbCollideBoxes(const nbNarrowQuery *query, nbPatch *patch);
+int nbCollideConvexes(const nbNarrowQuery *query, nbPatch *patch);
+
+/* The same, when the gap is known already. It is in the world, and within the margin. */
+int nbSpreadConvexes(const nbNarrowQuery *query, const nbGap *gap, nbPatch *patch);
+
+/* A solid is a convex shape, and a surface is a mesh or a heightfield. */
+int nbCollideSolidWithPlane(const nbNarrowQuery *query, nbPatch *patch);
+int nbCollideSurfaceWithPlane(const nbNarrowQuery *query, nbPatch *patch);
+int nbCollideSolidWithSurface(const nbNarrowQuery *query, nbPatch *patches, int capacity);
+int nbCollideSurfaces(const nbNarrowQuery *query, nbPatch *patches, int capacity);
+
+/* The points of a convex shape that are within `margin` of the half-space normal . x <= offset. */
+void nbTouchHalfSpace(const nbConvex *convex, nbVec3 normal, dReal offset, dReal margin, nbCloud *cloud);
+
+static inline int nbSinglePoint(nbPatch *patch, nbVec3 normal, nbVec3 position, dReal depth) {
+  patch->normal = normal;
+  patch->count = 1;
+  patch->points[0] = (nbPatchPoint){position, depth, -1, -1};
+  return 1;
+}

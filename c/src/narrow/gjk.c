@@ -1,0 +1,134 @@
+/* The distance between two convex shapes, by the method of Gilbert, Johnson and Keerthi. */
+#include "narrow/probe.h"
+#include "narrow/simplex.h"
+
+enum { maxRounds = 48 };
+
+/* The point of a simplex that is nearest to the origin, and the corners that it lies between. */
+typedef struct Nearest {
+  nbPrecise point;
+  int count, corners[3];
+  double weights[3];
+} Nearest;
+
+static inline Nearest atCorner(const nbSimplex *simplex, int i) {
+  return (Nearest){simplex->corners[i].at, 1, {i}, {1}};
+}
+
+static inline Nearest onEdge(const nbSimplex *simplex, int i, int k) {
+  nbPrecise start = simplex->corners[i].at, edge = nbPreciseSub(simplex->corners[k].at, start);
+  double along = -nbPreciseDot(start, edge), squared = nbPreciseDot(edge, edge);
+  if (along <= 0 || along >= squared) {
+    return atCorner(simplex, along <= 0 ? i : k);
+  }
+  double share = along / squared;
+  return (Nearest){nbPreciseAdd(start, nbPreciseScale(edge, share)), 2, {i, k}, {1 - share, share}};
+}
+
+static inline Nearest nearer(Nearest a, Nearest b) {
+  return nbPreciseDot(b.point, b.point) < nbPreciseDot(a.point, a.point) ? b : a;
+}
+
+/* `newest` was found beyond the other two, so the answer is never on the edge between them. */
+static inline Nearest onTriangle(const nbSimplex *simplex, int newest, int i, int k) {
+  nbPrecise a = simplex->corners[newest].at;
+  nbPrecise ab = nbPreciseSub(simplex->corners[i].at, a), ac = nbPreciseSub(simplex->corners[k].at, a);
+  nbPrecise normal = nbPreciseCross(ab, ac), across = nbPreciseCross(normal, a);
+  double area = nbPreciseDot(normal, normal), atB = -nbPreciseDot(across, ac), atC = nbPreciseDot(across, ab);
+  if (atB > 0 && atC > 0 && atB + atC < area) {
+    double scale = 1 / area;
+    return (Nearest){nbPreciseScale(normal, nbPreciseDot(normal, a) * scale),
+                     3,
+                     {newest, i, k},
+                     {1 - (atB + atC) * scale, atB * scale, atC * scale}};
+  }
+  return nearer(onEdge(simplex, newest, i), onEdge(simplex, newest, k));
+}
+
+/* A count of 0 means that the origin is inside. */
+static Nearest onTetrahedron(const nbSimplex *simplex) {
+  nbPrecise apex = simplex->corners[3].at, edges[3], normals[3];
+  for (int i = 0; i < 3; i++) {
+    edges[i] = nbPreciseSub(simplex->corners[i].at, apex);
+  }
+  for (int i = 0; i < 3; i++) {
+    normals[i] = nbPreciseCross(edges[i], edges[(i + 1) % 3]);
+  }
+  double volume = nbPreciseDot(normals[0], edges[2]);
+  Nearest best = {0};
+  for (int i = 0; i < 3; i++) {
+    if (nbPreciseDot(normals[i], apex) * volume >= 0) { // With no volume, every face is tried.
+      Nearest onFace = onTriangle(simplex, 3, i, (i + 1) % 3);
+      best = best.count == 0 ? onFace : nearer(best, onFace);
+    }
+  }
+  return best;
+}
+
+static Nearest findNearest(const nbSimplex *simplex) {
+  if (simplex->count == 2) {
+    return onEdge(simplex, 1, 0);
+  }
+  return simplex->count == 3 ? onTriangle(simplex, 2, 0, 1) : onTetrahedron(simplex);
+}
+
+static void shrink(nbSimplex *simplex, const Nearest *nearest) {
+  nbSimplexCorner kept[3];
+  for (int i = 0; i < nearest->count; i++) {
+    kept[i] = simplex->corners[nearest->corners[i]];
+  }
+  for (int i = 0; i < nearest->count; i++) {
+    simplex->corners[i] = kept[i];
+    simplex->weights[i] = nearest->weights[i];
+  }
+  simplex->count = nearest->count;
+}
+
+static void report(const nbConvexPair *pair, const nbSimplex *simplex) {
+  nbVec3 corners[4];
+  for (int i = 0; i < simplex->count; i++) {
+    corners[i] = nbRounded(simplex->corners[i].at);
+  }
+  nbProbeSimplex(pair->probe, pair->frame, corners, simplex->count);
+}
+
+nbGap nbFindGap(const nbConvexPair *pair, nbVec3 guess) {
+  double tolerance = NB_GAP_TOLERANCE * pair->size, reach = pair->margin + pair->a->radius + pair->b->radius;
+  nbPrecise normal = nbPreciseFrom(nbNormalizeOr(guess, nbVec(0, 0, 1)));
+  nbSimplex simplex;
+  simplex.corners[0] = nbDifferenceSupport(pair, nbPreciseScale(normal, -1));
+  simplex.weights[0] = 1;
+  simplex.count = 1;
+  nbPrecise nearest = simplex.corners[0].at;
+  double lower = nbPreciseDot(normal, nearest), upper = nbPreciseLength(nearest);
+  nbPrecise bestNormal = normal;
+  for (int round = 0; round < maxRounds && lower <= reach && upper > 0.01 * tolerance; round++) {
+    normal = nbPreciseScale(nearest, 1 / upper);
+    nbSimplexCorner corner = nbDifferenceSupport(pair, nbPreciseScale(normal, -1));
+    double along = nbPreciseDot(normal, corner.at);
+    if (along > lower || upper - along <= tolerance) {
+      lower = along;
+      bestNormal = normal;
+    }
+    if (upper - along <= tolerance || lower > reach) {
+      return nbGapAtSimplex(pair, &simplex, bestNormal, lower);
+    }
+    simplex.corners[simplex.count++] = corner;
+    if (pair->probe) {
+      report(pair, &simplex);
+    }
+    Nearest found = findNearest(&simplex);
+    if (found.count == 0) {
+      return nbExpandSimplex(pair, &simplex);
+    }
+    double distance = nbPreciseLength(found.point);
+    if (!(distance < upper)) { // Rounding has ended the progress.
+      simplex.count--;
+      break;
+    }
+    shrink(&simplex, &found);
+    nearest = found.point;
+    upper = distance;
+  }
+  return lower > 0 ? nbGapAtSimplex(pair, &simplex, bestNormal, lower) : nbExpandSimplex(pair, &simplex);
+}

@@ -1,0 +1,243 @@
+/* A convex shape against the triangles of a mesh or a heightfield.
+ *
+ * Taken alone, a triangle would push along its edges, and a box sliding over a flat floor would trip on each of them.
+ * So the least way out of a triangle is used only if the surface as a whole can push that way. Otherwise the triangle
+ * pushes along its own normal, and only on the part of the shape that is over it. */
+#include "narrow/surface.h"
+
+#include "narrow/colliders.h"
+#include "narrow/nearest.h"
+#include "narrow/probe.h"
+
+/* Within this sine, two directions count as one. It covers the ridges that are too slight to count as convex. */
+#define ANGLE_SLACK 4e-3F
+
+static bool isFaceNormal(const nbTriangle *triangle, nbVec3 direction) {
+  return nbLengthSquared(nbSub(direction, triangle->normal)) <= ANGLE_SLACK * ANGLE_SLACK;
+}
+
+static bool leansTowards(nbVec3 direction, nbVec3 offset) {
+  dReal along = nbDot(direction, offset);
+  return along > 0 && along * along > ANGLE_SLACK * ANGLE_SLACK * nbLengthSquared(offset);
+}
+
+bool nbCanPushAlong(const nbTriangle *triangle, nbVec3 direction) {
+  if (isFaceNormal(triangle, direction)) {
+    return true;
+  }
+  if (nbDot(direction, triangle->normal) < -ANGLE_SLACK) {
+    return false; // Round an acute edge, the neighbour answers for this direction.
+  }
+  const nbVec3 *corners = triangle->corners;
+  dReal second = nbDot(nbSub(corners[1], corners[0]), direction),
+        third = nbDot(nbSub(corners[2], corners[0]), direction);
+  int leading = third > nbMax(second, 0) ? 2 : second > 0;
+  const int edges[] = {leading, (leading + 2) % 3}, farEnds[] = {(leading + 1) % 3, (leading + 2) % 3};
+  bool meetsConvexEdge = false;
+  for (int i = 0; i < 2; i++) {
+    unsigned kind = triangle->edges >> edges[i];
+    bool isLevel = !leansTowards(direction, nbSub(corners[leading], corners[farEnds[i]]));
+    if ((!(kind & nbEdgeOpen) && leansTowards(direction, nbSub(triangle->wings[edges[i]], corners[leading]))) ||
+        (isLevel && !(kind & nbEdgeConvex))) {
+      return false;
+    }
+    meetsConvexEdge = meetsConvexEdge || (kind & nbEdgeConvex);
+  }
+  return meetsConvexEdge;
+}
+
+typedef struct Search {
+  const nbNarrowQuery *query;
+  nbConvex convex; /* In the frame of the surface. */
+  nbVec3 centre;
+  nbCloudSet found;
+} Search;
+
+static nbVec3 outwardFromEdge(const nbTriangle *triangle, int edge) {
+  return nbNormalizeOr(nbCross(nbSub(triangle->corners[(edge + 1) % 3], triangle->corners[edge]), triangle->normal),
+                       triangle->normal);
+}
+
+/* ---- Spheres ---- */
+
+static nbVec3 offsetFromEdge(const nbTriangle *triangle, int edge, nbVec3 point) {
+  nbVec3 run = nbSub(triangle->corners[(edge + 1) % 3], triangle->corners[edge]),
+         offset = nbSub(point, triangle->corners[edge]);
+  return nbAddScaled(offset, run, -nbClamp(nbDot(offset, run) / nbLengthSquared(run), 0, 1));
+}
+
+static bool touchSphere(void *data, const nbTriangle *triangle) {
+  Search *search = data;
+  dReal radius = search->convex.radius, reach = radius + search->query->margin;
+  nbNearness near = {triangle->normal, nbDot(nbSub(search->centre, triangle->corners[0]), triangle->normal)};
+  if (near.distance > reach || near.distance < -ANGLE_SLACK * radius || !nbKeepsTriangle(search->query, 1, triangle)) {
+    return true;
+  }
+  nbVec3 nearest = {0, 0, 0};
+  dReal least = NB_INFINITY;
+  for (int i = 0; i < 3; i++) {
+    nbVec3 start = triangle->corners[i], run = nbSub(triangle->corners[(i + 1) % 3], start);
+    if (nbDot(nbSub(search->centre, start), nbCross(run, triangle->normal)) > 0) {
+      nbVec3 offset = offsetFromEdge(triangle, i, search->centre);
+      nearest = nbLengthSquared(offset) < least ? offset : nearest;
+      least = nbMin(least, nbLengthSquared(offset));
+    }
+  }
+  if (least < NB_INFINITY) {
+    near = nbNearOrigin(nearest, triangle->normal);
+    if (near.distance > reach || !nbCanPushAlong(triangle, near.normal)) {
+      return true;
+    }
+    near.normal = isFaceNormal(triangle, near.normal) ? triangle->normal : near.normal;
+  }
+  nbCloud cloud;
+  nbStartCloud(&cloud, near.normal);
+  nbAddPoint(&cloud, nbAddScaled(search->centre, near.normal, -nbClamp(near.distance, 0, radius)),
+             radius - near.distance);
+  if (search->query->probe) {
+    nbProbeOutline(search->query->probe, search->query->pose2, nbClipReference, triangle->corners, 3);
+    nbProbeAxis(search->query->probe, search->query->pose2, nbAxisOther | nbAxisChosen, near.normal, -cloud.depth,
+                cloud.points[0].position);
+  }
+  nbMergeCloud(&search->found, &cloud, -1, triangle->index);
+  return true;
+}
+
+/* ---- Other convex shapes ---- */
+
+/* Where the shape is against the plane of a triangle and against its edges. */
+typedef struct Standing {
+  nbVec3 lowest;
+  dReal height; /* Of the lowest point. */
+  nbVec3 outward[3];
+  bool isOver;         /* The lowest point is over the triangle. */
+  bool nearConvexEdge; /* It is beyond such an edge, or nearer to it than it is deep. */
+} Standing;
+
+/* Returns false if the plane or an edge keeps the shape away. */
+static bool findStanding(const Search *search, const nbTriangle *triangle, Standing *standing) {
+  const nbConvex *convex = &search->convex;
+  standing->lowest = nbSupport(convex, nbNegate(triangle->normal));
+  standing->height = nbDot(nbSub(standing->lowest, triangle->corners[0]), triangle->normal);
+  if (standing->height > search->query->margin) {
+    return false;
+  }
+  standing->isOver = true;
+  standing->nearConvexEdge = false;
+  for (int i = 0; i < 3; i++) {
+    nbVec3 start = triangle->corners[i], outward = standing->outward[i] = outwardFromEdge(triangle, i);
+    dReal beyond = nbDot(nbSub(standing->lowest, start), outward);
+    if (beyond > search->query->margin &&
+        nbDot(nbSub(nbSupport(convex, nbNegate(outward)), start), outward) > search->query->margin) {
+      return false;
+    }
+    standing->isOver = standing->isOver && beyond <= 0;
+    standing->nearConvexEdge =
+        standing->nearConvexEdge || ((triangle->edges >> i & nbEdgeConvex) && beyond > nbMin(standing->height, 0));
+  }
+  return true;
+}
+
+/* Whether the shape reaches past an edge of this kind. */
+static bool crossesEdge(const nbConvex *convex, const nbTriangle *triangle, const Standing *standing, unsigned kind) {
+  for (int i = 0; i < 3; i++) {
+    nbVec3 outward = standing->outward[i];
+    if ((triangle->edges >> i & kind) && nbDot(nbSub(nbSupport(convex, outward), triangle->corners[i]), outward) > 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static void pushWithFace(const nbConvexPair *pair, const Standing *standing, nbCloud *cloud) {
+  nbVec3 normal = pair->b->triangle->normal;
+  nbClipShapes(pair, normal, (pair->a->radius > 0 ? ANGLE_SLACK / 2 : 1e-4F) * pair->size, cloud);
+  if (standing->isOver && cloud->depth < -standing->height - 2e-4F * pair->size) {
+    nbAddPoint(cloud, nbAddScaled(standing->lowest, normal, -standing->height / 2), -standing->height);
+  }
+}
+
+/* The deepest that a face may claim to be, when the least way out is one that the surface cannot push along. More than
+ * that is a shape which reaches round the surface and is under the triangle without having gone through it. */
+static dReal believableDepth(const nbConvexPair *pair, const Standing *standing, const nbGap *gap) {
+  if (crossesEdge(pair->a, pair->b->triangle, standing, nbEdgeSharp)) {
+    return 4 * nbMax(-gap->distance, 0) + 1e-3F * pair->size;
+  }
+  return gap->distance <= 0 ? NB_INFINITY : 0.25F * pair->size;
+}
+
+static bool touchConvex(void *data, const nbTriangle *triangle) {
+  Search *search = data;
+  Standing standing;
+  if (!findStanding(search, triangle, &standing) || !nbKeepsTriangle(search->query, 1, triangle)) {
+    return true;
+  }
+  const nbConvex *convex = &search->convex;
+  nbConvex face = nbConvexFromTriangle(triangle);
+  dReal longestSide = nbLength(nbSub(triangle->corners[1], triangle->corners[0])) +
+                      nbLength(nbSub(triangle->corners[2], triangle->corners[0]));
+  nbConvexPair pair = {convex,
+                       &face,
+                       search->query->pose2,
+                       search->query->margin,
+                       nbMin(convex->size, longestSide),
+                       search->query->probe};
+  bool inFront = nbDot(nbSub(search->centre, triangle->corners[0]), triangle->normal) >= 0;
+  bool isShallow = inFront && standing.height >= -0.25F * convex->size;
+  nbCloud cloud;
+  if (isShallow &&
+      ((standing.isOver && !standing.nearConvexEdge) || !crossesEdge(convex, triangle, &standing, nbEdgeConvex))) {
+    pushWithFace(&pair, &standing, &cloud);
+  } else {
+    nbGap gap = nbFindGap(&pair, triangle->normal);
+    if (gap.distance > pair.margin) {
+      return true;
+    }
+    if (nbCanPushAlong(triangle, gap.normal)) {
+      gap.normal = isFaceNormal(triangle, gap.normal) ? triangle->normal : gap.normal;
+      nbSpreadGap(&pair, &gap, &cloud);
+    } else {
+      pushWithFace(&pair, &standing, &cloud);
+      if (!inFront || cloud.depth > believableDepth(&pair, &standing, &gap)) {
+        return true;
+      }
+    }
+  }
+  if (pair.probe && cloud.count > 0) {
+    nbProbeAxis(pair.probe, pair.frame, nbAxisOther | nbAxisChosen, cloud.normal, -cloud.depth,
+                cloud.points[0].position);
+  }
+  nbMergeCloud(&search->found, &cloud, -1, triangle->index);
+  return true;
+}
+
+/* A heightfield is solid. A shape whose centre is in the ground is pushed out by the triangle above the centre. */
+static bool liftFromGround(Search *search, const nbHeightfield *field, nbBounds bounds) {
+  nbTriangle above;
+  if (search->centre.y >= field->high || bounds.high[1] < field->low - field->thickness ||
+      !nbHeightfieldTriangleAt(field, search->centre, &above) ||
+      nbDot(nbSub(search->centre, above.corners[0]), above.normal) >= 0) {
+    return false;
+  }
+  nbCloud cloud;
+  nbTouchHalfSpace(&search->convex, above.normal, nbDot(above.normal, above.corners[0]), search->query->margin, &cloud);
+  nbMergeCloud(&search->found, &cloud, -1, above.index);
+  return true;
+}
+
+int nbCollideSolidWithSurface(const nbNarrowQuery *query, nbPatch *patches, int capacity) {
+  const nbShape *surface = query->shape2;
+  nbPose pose = nbPoseToLocal(query->pose2, query->pose1);
+  nbBounds bounds = nbBoundsGrow(nbShapeBounds(query->shape1, &pose), query->margin);
+  bool isSphere = query->shape1->type == dSphereClass;
+  Search search;
+  search.query = query;
+  search.convex = nbPlaceConvex(query->shape1, &pose);
+  search.centre = nbConvexCentre(&search.convex);
+  nbStartCloudSet(&search.found, search.convex.size, isSphere ? 1 : query->maxPoints);
+  const nbHeightfield *field = surface->type == dHeightfieldClass ? surface->heightfield.field : NULL;
+  if (!field || !liftFromGround(&search, field, bounds)) {
+    nbVisitSurface(surface, bounds, isSphere ? touchSphere : touchConvex, &search);
+  }
+  return nbFinishPatches(query, query->pose2, &search.found, patches, capacity);
+}
