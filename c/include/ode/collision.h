@@ -213,7 +213,7 @@ void dGeomHeightfieldDataBuildCallback(dHeightfieldDataID data, void *userData, 
 /* The least and the greatest sample, before scale and offset. */
 void dGeomHeightfieldDataSetBounds(dHeightfieldDataID data, dReal minHeight, dReal maxHeight);
 
-/* One that is not placeable stays at the origin. */
+/* It can be placed whatever `placeable` says. Destroying the data leaves its geoms empty. */
 dGeomID dCreateHeightfield(dSpaceID space, dHeightfieldDataID data, int placeable);
 void dGeomHeightfieldSetHeightfieldData(dGeomID heightfield, dHeightfieldDataID data);
 dHeightfieldDataID dGeomHeightfieldGetHeightfieldData(dGeomID heightfield);

@@ -13,6 +13,7 @@ extern "C" {
 typedef struct dxTriMeshData *dTriMeshDataID;
 
 dTriMeshDataID dGeomTriMeshDataCreate(void);
+/* Geoms that still use it are left with no triangles. */
 void dGeomTriMeshDataDestroy(dTriMeshDataID data);
 
 /* Vertices are three floats or three doubles, and triangles three dTriIndex; strides are in bytes. `indexCount` is

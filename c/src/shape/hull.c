@@ -273,16 +273,6 @@ nbHull *nbBuildHull(nbContext *context, const dReal *points, int count) {
   return hull;
 }
 
-static nbVolume thinBoxVolume(const nbHull *hull) {
-  nbBounds bounds = nbShapeBounds(&(nbShape){.type = dConvexClass, .convex = {(nbHull *)hull}}, &NB_IDENTITY_POSE);
-  nbWide sides = nbWideMax(bounds.high - bounds.low, nbSplat(nbMax(2e-3F * hull->extent, 1e-6F)));
-  nbVolume volume = {.apex = hull->centre, .volume = (double)sides[0] * sides[1] * sides[2]};
-  for (int i = 0; i < 3; i++) {
-    volume.second[i][i] = volume.volume * sides[i] * sides[i] / 12;
-  }
-  return volume;
-}
-
 nbVolume nbHullVolume(const nbHull *hull) {
   nbVolume volume = {.apex = hull->centre};
   for (int face = 0; face < hull->faceCount; face++) {
@@ -292,5 +282,6 @@ nbVolume nbHullVolume(const nbHull *hull) {
                     nbHullPoint(hull, (int)polygon[i + 1]));
     }
   }
-  return hull->faceCount > 2 && volume.volume > 0 ? volume : thinBoxVolume(hull);
+  nbShape shape = {.type = dConvexClass, .convex = {(nbHull *)hull}};
+  return hull->faceCount > 2 && volume.volume > 0 ? volume : nbVolumeOfBounds(nbShapeBounds(&shape, &NB_IDENTITY_POSE));
 }

@@ -164,6 +164,17 @@ void nbAddToVolume(nbVolume *volume, nbVec3 a, nbVec3 b, nbVec3 c) {
   }
 }
 
+nbVolume nbVolumeOfBounds(nbBounds bounds) {
+  nbWide sides = bounds.high - bounds.low;
+  sides = nbWideMax(sides, nbSplat(nbMax(1e-3F * nbMax(sides[0], nbMax(sides[1], sides[2])), 1e-6F)));
+  nbVolume volume = {.apex = nbNarrow((bounds.low + bounds.high) * 0.5F),
+                     .volume = (double)sides[0] * sides[1] * sides[2]};
+  for (int i = 0; i < 3; i++) {
+    volume.second[i][i] = volume.volume * sides[i] * sides[i] / 12;
+  }
+  return volume;
+}
+
 void nbMassOfVolume(dMass *mass, const nbVolume *volume, dReal total) {
   double density = total / volume->volume, inertia[3][3], centre[3];
   double trace = volume->second[0][0] + volume->second[1][1] + volume->second[2][2];

@@ -1,6 +1,7 @@
 /* The mass of a solid that is bounded by triangles. */
 #pragma once
 
+#include "math/bounds.h"
 #include "math/precise.h"
 
 #include <ode/mass.h>
@@ -14,6 +15,9 @@ typedef struct nbVolume {
 
 /* The corners are counter-clockwise when seen from outside. */
 void nbAddToVolume(nbVolume *volume, nbVec3 a, nbVec3 b, nbVec3 c);
+
+/* Stands in for a shape that encloses nothing: its bounding box, at least a thousandth of its length thick. */
+nbVolume nbVolumeOfBounds(nbBounds bounds);
 
 /* The volume must not be zero. One that is negative, from a surface wound the wrong way, serves as well. */
 void nbMassOfVolume(dMass *mass, const nbVolume *volume, dReal total);

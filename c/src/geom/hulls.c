@@ -1,0 +1,78 @@
+/* Convex geoms. Each owns its hull. */
+#include "geom/classes.h"
+#include "shape/hull.h"
+
+enum { maxInputPoints = 1 << 22 };
+
+static nbHull *build(const char *function, nbContext *context, const dReal *points, int64_t count) {
+  if (count < 1 || count > maxInputPoints) {
+    nbReportError(function, "there are %.0f points; a hull takes from 1 to %d", (double)count, maxInputPoints);
+    return NULL;
+  }
+  if (!nbCheckGiven(function, "points", points)) {
+    return NULL;
+  }
+  for (int i = 0; i < count; i++) {
+    if (!nbVecIsFinite(nbVecFrom(points + 3 * i))) {
+      nbReportError(function, "point %d is not finite", i);
+      return NULL;
+    }
+  }
+  nbHull *hull = nbBuildHull(context, points, (int)count);
+  if (!hull) {
+    nbReportNoMemory(function);
+  }
+  return hull;
+}
+
+static void release(nbGeom *geom) { nbFreeAsset(geom->object.context, geom->shape.convex.hull); }
+
+static dGeomID create(const char *function, dSpaceID space, const dReal *points, int64_t count) {
+  nbContext *context = nbContextForSpace(space);
+  nbHull *hull = build(function, context, points, count);
+  nbGeom *geom = hull ? nbGeomCreate(function, space, &(nbShape){.type = dConvexClass, .convex = {hull}}) : NULL;
+  if (geom) {
+    geom->release = release;
+  } else if (hull) {
+    nbFreeAsset(context, hull);
+  }
+  return geom;
+}
+
+static void replace(const char *function, dGeomID geom, const dReal *points, int64_t count) {
+  nbHull *hull =
+      nbCheckEditable(function, geom, dConvexClass) ? build(function, geom->object.context, points, count) : NULL;
+  if (hull) {
+    release(geom);
+    geom->shape.convex.hull = hull;
+    nbGeomShapeChanged(geom);
+  }
+}
+
+dGeomID nbCreateHull(dSpaceID space, const dReal *points, int count) { return create(__func__, space, points, count); }
+void nbGeomSetHull(dGeomID convex, const dReal *points, int count) { replace(__func__, convex, points, count); }
+
+/* The planes and polygons follow from the points. Working them out again forgives tables that are typed to three
+ * digits, wound the wrong way, or split into triangles. */
+dGeomID dCreateConvex(dSpaceID space, const dReal *planes, unsigned int planeCount, const dReal *points,
+                      unsigned int pointCount, const unsigned int *polygons) {
+  (void)planes, (void)planeCount, (void)polygons;
+  return create(__func__, space, points, pointCount);
+}
+
+void dGeomSetConvex(dGeomID convex, const dReal *planes, unsigned int planeCount, const dReal *points,
+                    unsigned int pointCount, const unsigned int *polygons) {
+  (void)planes, (void)planeCount, (void)polygons;
+  replace(__func__, convex, points, pointCount);
+}
+
+static const nbHull *hullOf(const char *function, dGeomID geom) {
+  static const nbHull none;
+  return nbCheckClass(function, geom, dConvexClass) ? geom->shape.convex.hull : &none;
+}
+
+int nbGeomHullGetPointCount(dGeomID convex) { return hullOf(__func__, convex)->pointCount; }
+int nbGeomHullGetFaceCount(dGeomID convex) { return hullOf(__func__, convex)->faceCount; }
+const dReal *nbGeomHullGetPoints(dGeomID convex) { return hullOf(__func__, convex)->points; }
+const dReal *nbGeomHullGetPlanes(dGeomID convex) { return hullOf(__func__, convex)->planes; }
+const unsigned int *nbGeomHullGetPolygons(dGeomID convex) { return hullOf(__func__, convex)->polygons; }
