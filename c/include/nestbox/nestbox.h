@@ -6,6 +6,7 @@
 
 #include <nestbox/context.h>
 #include <nestbox/pass.h>
+#include <nestbox/shape.h>
 #include <nestbox/snapshot.h>
 #include <nestbox/space.h>
 #include <nestbox/trace.h>

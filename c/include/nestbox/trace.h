@@ -64,7 +64,7 @@ typedef enum nbTraceKind {
 enum { nbSkipJointed = 1, nbSkipResting = 2 };
 enum { nbAxisFace1 = 0, nbAxisFace2 = 1, nbAxisEdges = 2, nbAxisCached = 3, nbAxisOther = 4, nbAxisChosen = 256 };
 enum { nbClipReference = 0, nbClipIncident = 1, nbClipResult = 2 };
-enum { nbSolveSoft = 0, nbSolveDirect = 1, nbSolveFallback = 2 /* dWorldStep had to iterate. */ };
+enum { nbSolveSoftly = 0, nbSolveDirect = 1, nbSolveFallback = 2 /* dWorldStep had to iterate. */ };
 enum { nbImpulseBodies = 256 };
 
 enum { nbTraceValueCount = 12 };

@@ -49,6 +49,9 @@ typedef struct nbScratch nbScratch;
 nbScratch *nbBorrowScratch(nbContext *context);
 void nbReturnScratch(nbScratch *scratch);
 
+/* Frees the arenas that are not on loan. */
+void nbReleaseScratch(nbContext *context);
+
 /* Not zeroed. After one failure nbScratchFailed stays true for the loan, so a run of requests needs one check. */
 void *nbScratchTake(nbScratch *scratch, size_t count, size_t itemSize);
 bool nbScratchFailed(const nbScratch *scratch);

@@ -123,10 +123,12 @@ bool nbGrowScratchArray(nbScratch *scratch, void *items, int *capacity, size_t i
 }
 
 void nbReleaseScratch(nbContext *context) {
+  nbLock(&context->heapLock);
   while (context->idleScratch) {
     nbScratch *scratch = context->idleScratch;
     context->idleScratch = scratch->nextIdle;
     freeBlocks(scratch);
     nbSystemFree(scratch, sizeof *scratch);
   }
+  nbUnlock(&context->heapLock);
 }

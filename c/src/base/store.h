@@ -66,8 +66,6 @@ void nbReleaseChunks(nbContext *context);
 /* Under ASan, marks the free blocks of the state as out of bounds, or clears all marks so that it can be copied. */
 void nbPoisonState(nbContext *context, bool poisoned);
 
-void nbReleaseScratch(nbContext *context);
-
 /* Gives back the default context's memory, unless objects are still alive in it. */
 void nbCloseDefaultContext(void);
 

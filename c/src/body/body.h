@@ -24,6 +24,7 @@ typedef struct nbSleepRule {
 enum {
   nbBodyDamped = 1,    /* Its damping or speed limit can change something. */
   nbBodyStopped = 2,   /* Waiting for nbWorldTakeStoppedBody. */
+  nbBodyDisturbed = 8, /* An edit has put something in its way. */
   nbBodyTeleported = 4 /* The user has moved it since its last step. */
 };
 
@@ -79,6 +80,7 @@ struct dxWorld {
   struct nbPairCache *jointCache; /* Manifolds made from contact joints, by pair of bodies. */
   struct nbPairCache *passCache;  /* Manifolds of the built-in pass, by pair of geoms. */
   uint32_t stepCount;
+  bool stepping;
   nbWorldStats stats;
 
   struct {
@@ -123,4 +125,3 @@ nbVec3 nbAngularMomentum(const nbBody *body);
 
 /* Applies one step's damping, and the speed limit. */
 void nbDamp(nbBody *body);
-void nbLimitSpin(nbBody *body);

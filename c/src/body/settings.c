@@ -84,15 +84,11 @@ static void slow(dReal *velocity, dReal share, dReal threshold) {
   }
 }
 
-void nbLimitSpin(nbBody *body) {
+void nbDamp(nbBody *body) {
   dReal spin = nbLength(nbVecFrom(body->motion.spin));
   if (spin > body->damping.maxSpin) {
     nbVecTo(body->motion.spin, nbScale(nbVecFrom(body->motion.spin), body->damping.maxSpin / spin));
   }
-}
-
-void nbDamp(nbBody *body) {
-  nbLimitSpin(body);
   slow(body->motion.velocity, body->damping.linear, body->damping.linearThreshold);
   slow(body->motion.spin, body->damping.angular, body->damping.angularThreshold);
 }

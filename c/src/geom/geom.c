@@ -42,9 +42,11 @@ bool nbCheckUnlocked(const char *function, const nbGeom *geom) {
 
 void nbGeomEdited(nbGeom *geom) {
   geom->revision++;
+  geom->flags |= nbGeomUnseen;
   nbGeomQueue(geom);
   for (nbContainer *space = nbIsSpace(geom) ? (nbContainer *)geom : geom->parent; space; space = space->geom.parent) {
     space->edits++;
+    space->geom.flags |= nbGeomUnseen;
   }
 }
 

@@ -18,6 +18,7 @@ enum {
   nbGeomSensor = 4,
   nbGeomHasOffset = 8,
   nbGeomHasSurface = 64,
+  nbGeomUnseen = 256,     /* It, or something in it, has been edited since the built-in pass last looked. */
   nbGeomNoInterior = 128, /* A space whose members the built-in pass keeps apart. */
   nbGeomStale = 16,       /* `bounds`, `reach` and the pose of an offset geom await nbGeomRefresh. */
   nbGeomQueued = 32       /* It is in its parent's list of changes. */

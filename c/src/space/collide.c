@@ -70,13 +70,13 @@ static bool listProbes(nbGeom **probes, int count, bool areMembers, nbSpace *spa
 }
 
 bool nbListCrossPairs(nbGeom *first, nbGeom *second, nbPairs *pairs) {
-  nbSpace *a = nbIsSpace(first) ? nbAsSpace(first) : NULL, *b = nbIsSpace(second) ? nbAsSpace(second) : NULL;
-  if (a && b && a->sublevel == b->sublevel) {
+  nbSpace *a = nbOpens(first, second) ? nbAsSpace(first) : NULL, *b = nbOpens(second, first) ? nbAsSpace(second) : NULL;
+  if (a && b) {
     bool fromFirst = a->container.members.count <= b->container.members.count;
     nbContainer *smaller = fromFirst ? &a->container : &b->container;
     return listProbes(smaller->members.items, smaller->members.count, true, fromFirst ? b : a, fromFirst, pairs);
   }
-  if (a && (!b || a->sublevel > b->sublevel)) {
+  if (a) {
     return listProbes(&second, 1, false, a, false, pairs);
   }
   if (b) {

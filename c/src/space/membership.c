@@ -62,6 +62,7 @@ static void add(nbSpace *space, nbGeom *geom) {
   space->geoms.items[geom->proxy] = geom;
   space->states.items[geom->proxy] = 0;
   geom->parent = &space->container;
+  space->childSpaces += nbIsSpace(geom);
   geom->memberIndex = space->container.members.count;
   space->container.members.items[space->container.members.count++] = geom;
   nbGeomEdited(geom);
@@ -84,6 +85,7 @@ static void leave(nbGeom *geom) {
   space->geoms.items[geom->proxy] = NULL;
   space->vacant.items[space->vacant.count++] = geom->proxy;
   space->retiredCount++;
+  space->childSpaces -= nbIsSpace(geom);
   geom->flags &= ~(uint32_t)nbGeomQueued;
   geom->parent = NULL;
 }

@@ -41,7 +41,9 @@ struct dxSpace {
 
   int sublevel, levels[2];
   bool cleanup, manualCleanup;
-  uint32_t walk, visits; /* How often the built-in pass has entered it in that walk. */
+  int childSpaces;
+  uint32_t seenRevision;         /* Its own, when the built-in pass last followed up edits. */
+  uint32_t walker, walk, visits; /* How often the built-in pass has entered it, in that walk of that world. */
 };
 
 static inline nbSpace *nbAsSpace(nbGeom *geom) { return (nbSpace *)geom; }
@@ -53,6 +55,12 @@ bool nbCheckSpace(const char *function, const nbSpace *space);
 
 /* Makes a space over `index`, which it owns even if it fails. A null index is reported as lack of memory. */
 nbSpace *nbSpaceCreate(const char *function, nbSpace *parent, int spaceClass, nbIndex *index);
+
+/* Whether dSpaceCollide2 opens `geom` when `other` is its other argument. */
+static inline bool nbOpens(const nbGeom *geom, const nbGeom *other) {
+  return nbIsSpace(geom) &&
+         (!nbIsSpace(other) || ((const nbSpace *)geom)->sublevel >= ((const nbSpace *)other)->sublevel);
+}
 
 static inline bool nbBitsAllow(const nbGeom *a, const nbGeom *b) {
   return (a->category & b->collide) || (b->category & a->collide);

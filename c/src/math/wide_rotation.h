@@ -1,0 +1,86 @@
+/* Four rotations at a time. */
+#pragma once
+
+#include "math/simd.h"
+
+typedef struct nbWideQuat {
+  nbWide w, x, y, z;
+} nbWideQuat;
+
+/* From four quaternions in ODE's order. */
+NB_INLINE nbWideQuat nbWideQuatFrom(nbWide a, nbWide b, nbWide c, nbWide d) {
+  nbWide4 q = nbTranspose(a, b, c, d);
+  return (nbWideQuat){q.x, q.y, q.z, q.w};
+}
+
+NB_INLINE nbWideQuat nbWideConjugate(nbWideQuat q) { return (nbWideQuat){q.w, -q.x, -q.y, -q.z}; }
+
+/* Turns by b, then by a. */
+NB_INLINE nbWideQuat nbWideQuatMul(nbWideQuat a, nbWideQuat b) {
+  return (nbWideQuat){a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z, a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
+                      a.w * b.y + a.y * b.w + a.z * b.x - a.x * b.z, a.w * b.z + a.z * b.w + a.x * b.y - a.y * b.x};
+}
+
+/* For a quaternion that rounding alone has moved off unit length: one Newton step. One that is within rounding of unit
+ * length is left alone, so that a body that does not turn keeps its bits. */
+NB_INLINE nbWideQuat nbWideRenormalize(nbWideQuat q) {
+  nbWide excess = q.w * q.w + q.x * q.x + q.y * q.y + q.z * q.z - 1.0F;
+  nbWide scale = 1.0F - nbKeep(nbWideAbs(excess) > 2e-7F, 0.5F * excess);
+  return (nbWideQuat){q.w * scale, q.x * scale, q.y * scale, q.z * scale};
+}
+
+NB_INLINE nbWide3 nbWideRotate(nbWideQuat q, nbWide3 a) {
+  nbWide3 axis = {q.x, q.y, q.z}, once = nbWideCross(axis, a), twice = nbWideAdd(once, once);
+  return nbWideAdd(nbWideAddScaled(a, twice, q.w), nbWideCross(axis, twice));
+}
+
+typedef struct nbWideMatrix {
+  nbWide3 x, y, z; /* Columns. */
+} nbWideMatrix;
+
+NB_INLINE nbWideMatrix nbWideMatrixOf(nbWideQuat q) {
+  nbWide x = q.x + q.x, y = q.y + q.y, z = q.z + q.z;
+  return (nbWideMatrix){{1.0F - y * q.y - z * q.z, x * q.y + z * q.w, x * q.z - y * q.w},
+                        {x * q.y - z * q.w, 1.0F - x * q.x - z * q.z, y * q.z + x * q.w},
+                        {x * q.z + y * q.w, y * q.z - x * q.w, 1.0F - x * q.x - y * q.y}};
+}
+
+NB_INLINE nbWide3 nbWideTimes(const nbWideMatrix *m, nbWide3 a) {
+  return nbWideAddScaled(nbWideAddScaled(nbWideScale(m->x, a.x), m->y, a.y), m->z, a.z);
+}
+
+NB_INLINE nbWide3 nbWideTransposeTimes(const nbWideMatrix *m, nbWide3 a) {
+  return (nbWide3){nbWideDot(m->x, a), nbWideDot(m->y, a), nbWideDot(m->z, a)};
+}
+
+/* cos(x) and sin(x) / x from x squared, for |x| up to a quarter turn, by their Taylor series. */
+NB_INLINE nbWide nbWideCosOfSquare(nbWide s) {
+  return 1.0F +
+         s * (-1.0F / 2 +
+              s * (1.0F / 24 + s * (-1.0F / 720 + s * (1.0F / 40320 + s * (-1.0F / 3628800 + s * 2.0876757e-9F)))));
+}
+
+NB_INLINE nbWide nbWideSincOfSquare(nbWide s) {
+  return 1.0F + s * (-1.0F / 6 + s * (1.0F / 120 + s * (-1.0F / 5040 + s * (1.0F / 362880 + s * -2.5052108e-8F))));
+}
+
+/* Brings half an angle within a quarter turn. That can negate the quaternion, which leaves the rotation the same. */
+NB_INLINE nbWide nbWideReduceHalf(nbWide half) {
+  const float pi = 3.14159265F, rounder = 12582912.0F; // Adding 1.5 x 2^23 rounds to a whole number.
+  nbWide turns = (half * (1 / pi) + rounder) - rounder;
+  return nbWideClamp(half - turns * pi, nbSplat(-pi / 2), nbSplat(pi / 2));
+}
+
+/* The rotation about `turn` by its length. */
+NB_INLINE nbWideQuat nbWideQuatOfTurn(nbWide3 turn) {
+  nbWide squared = 0.25F * nbWideDot(turn, turn), scale = nbSplat(0.5F);
+  nbMask large = squared > 2.4F;
+  if (nbAny(large)) {
+    nbWide half = nbWideSqrt(squared), reduced = nbWideReduceHalf(half);
+    scale = nbSelect(large, 0.5F * reduced / half, scale);
+    squared = nbSelect(large, reduced * reduced, squared);
+  }
+  squared = nbKeep(squared > 1e-12F, squared); // Its powers would be denormal, and slow.
+  scale *= nbWideSincOfSquare(squared);
+  return (nbWideQuat){nbWideCosOfSquare(squared), turn.x * scale, turn.y * scale, turn.z * scale};
+}

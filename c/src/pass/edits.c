@@ -1,0 +1,87 @@
+/* Sleep must never hold a body that would move. Sleeping pairs are not looked at, so edits are followed up here. */
+#include "geom/waking.h"
+#include "pass/pass.h"
+
+static bool stillHolds(const nbCollision *pass, const nbPair *pair) {
+  const nbWorld *world = pass->step->world;
+  for (int side = 0; side < 2; side++) {
+    const nbGeom *geom = nbLookUp(world->object.context, pair->geomIds[side], 0, nbObjectGeom);
+    if (!geom || geom != pair->geoms[side] ||
+        (geom->object.serial != (uint32_t)pair->key && geom->object.serial != pair->key >> 32)) {
+      return false;
+    }
+  }
+  return pair->revision == pair->geoms[0]->revision + pair->geoms[1]->revision &&
+         (!nbPairSleeps(world, pair) ||
+          nbFindRoute(world, pass->root, pair->geoms[0], pair->geoms[1]).reason == nbReasonTouching);
+}
+
+static void forgetSpoiltPairs(nbCollision *pass, bool all) {
+  const nbWorld *world = pass->step->world;
+  for (int record = 1; record <= pass->cache->recordCount; record++) {
+    const nbPair *pair = nbPairAt(pass->cache, record);
+    if (pair->key && (all || !stillHolds(pass, pair))) {
+      for (int side = 0; side < 2 && pair->count > 0 && !(pair->flags & nbContactSensor); side++) {
+        nbRouse(nbFollow(world, pair->bodies[side]));
+      }
+      nbForgetPair(pass->cache, record);
+    }
+  }
+}
+
+/* Marks are left for nbHeedEdits to act on in slot order, since each kind of space finds geoms in its own. */
+static void markSleeper(void *data, nbGeom *geom) {
+  const nbGeom *edited = data;
+  nbGeomRefresh(geom);
+  if (geom->body && geom->body->nextAsleep && nbBoundsOverlap(geom->bounds, edited->bounds)) {
+    geom->body->flags |= nbBodyDisturbed;
+  }
+}
+
+/* An edited geom that is not awake itself may now be in the way of a sleeping body. */
+static bool visitEdited(nbCollision *pass, nbGeom *geom, bool anyAsleep, bool inEdited) {
+  if (!(geom->flags & nbGeomUnseen) && !inEdited) {
+    return true;
+  }
+  bool visited = true;
+  if (nbIsSpace(geom)) {
+    nbSpace *space = nbAsSpace(geom);
+    for (int i = 0; i < space->container.members.count && visited; i++) {
+      visited = visitEdited(pass, space->container.members.items[i], anyAsleep,
+                            inEdited || space->seenRevision != geom->revision);
+    }
+    space->seenRevision = geom->revision;
+  } else if (anyAsleep && !nbIsLive(geom)) {
+    nbGeomRefresh(geom);
+    visited = nbVisitNear(pass->root, geom->bounds, markSleeper, geom);
+  }
+  geom->flags &= visited ? ~(uint32_t)nbGeomUnseen : ~0U;
+  return visited;
+}
+
+bool nbHeedEdits(nbCollision *pass) {
+  nbWorld *world = pass->step->world;
+  uint32_t root = pass->root ? nbSpaceGeom(pass->root)->object.serial : 0;
+  uint32_t edits = pass->root ? pass->root->container.edits : 0;
+  bool everything = world->pass.changed || nbAny(nbWiden(world->pass.gravity) != nbWiden(world->solver.gravity));
+  if (!everything && root == world->pass.root && edits == world->pass.edits) {
+    return true;
+  }
+  forgetSpoiltPairs(pass, root != world->pass.root);
+  bool anyAsleep = world->awake.count < world->bodies.count - world->freeSlots.count;
+  if (pass->root && !visitEdited(pass, nbSpaceGeom(pass->root), anyAsleep, false)) {
+    return false;
+  }
+  for (int slot = 0; slot < world->bodies.count && anyAsleep; slot++) {
+    nbBody *body = world->bodies.items[slot];
+    if (body && (everything || (body->flags & nbBodyDisturbed))) {
+      body->flags &= ~(uint32_t)nbBodyDisturbed;
+      nbRouse(body);
+    }
+  }
+  world->pass.root = root;
+  world->pass.edits = edits;
+  world->pass.gravity = world->solver.gravity;
+  world->pass.changed = false;
+  return true;
+}

@@ -1,0 +1,145 @@
+#include "solver/flight.h"
+
+#include "base/team.h"
+
+/* Turns about one principal axis. `a` and `b` are the next two parts of the momentum, which turns the other way. */
+NB_INLINE nbWideQuat turnAbout(nbWideQuat q, int axis, nbWide angle, nbWide *a, nbWide *b) {
+  nbWide half = nbWideReduceHalf(0.5F * angle), squared = nbKeep(nbWideAbs(half) > 1e-6F, half * half);
+  nbWide c = nbWideCosOfSquare(squared), s = half * nbWideSincOfSquare(squared);
+  nbWide cosine = 1.0F - 2.0F * s * s, sine = 2.0F * s * c, turned = cosine * *a + sine * *b;
+  *b = cosine * *b - sine * *a;
+  *a = turned;
+  return axis == 0 ? (nbWideQuat){q.w * c - q.x * s, q.x * c + q.w * s, q.y * c + q.z * s, q.z * c - q.y * s}
+                   : (nbWideQuat){q.w * c - q.z * s, q.x * c + q.y * s, q.y * c - q.x * s, q.z * c + q.w * s};
+}
+
+/* With inverse moments k1 >= k2 >= k3 and momentum m in the principal frame, twice the energy is
+ * k2 |m|^2 + (k1 - k2) m1^2 + (k3 - k2) m3^2. Each term by itself is a steady turn about a fixed axis, and keeps the
+ * world's angular momentum exactly. The first commutes with the others, so a body with two equal moments is solved
+ * exactly, and any other to second order with no drift of energy. */
+static void tumble(nbMotion *const *motions, nbMask tumbles, nbWideQuat *rotation, nbWide3 *spin, dReal dt) {
+  nbWide one = nbSplat(1);
+  nbWide3 k = nbSelect3(tumbles, nbXyz(nbGatherMotions(motions, inverseMoments)), (nbWide3){one, one, one});
+  nbWideQuat principal = nbGatherQuaternions(motions, principal), q = nbWideQuatMul(*rotation, principal);
+  nbWide3 local = nbWideRotate(nbWideConjugate(q), *spin), m = {local.x / k.x, local.y / k.y, local.z / k.z};
+
+  // Only the part of the turn that does not commute calls for shorter pieces, of a quarter of a radian or less.
+  nbWide unevenness = nbWideMin(k.x - k.y, k.y - k.z) * dt;
+  nbWide angleSquared = unevenness * unevenness * nbWideDot(m, m);
+  int pieces = 1;
+  while (pieces < 32 && nbAny(angleSquared > 0.0625F * (float)(pieces * pieces))) {
+    pieces *= 2;
+  }
+  nbWide first = (k.x - k.y) * (dt / pieces), third = (k.z - k.y) * (dt / pieces);
+  q = turnAbout(q, 0, 0.5F * first * m.x, &m.y, &m.z);
+  for (int piece = 1; piece <= pieces; piece++) {
+    q = turnAbout(q, 2, third * m.z, &m.x, &m.y);
+    q = turnAbout(q, 0, (piece < pieces ? 1.0F : 0.5F) * first * m.x, &m.y, &m.z);
+  }
+  q = nbWideRenormalize(nbWideQuatMul(q, nbWideQuatOfTurn(nbWideScale(m, k.y * dt))));
+  *spin = nbSelect3(tumbles, nbWideRotate(q, nbWideMul(m, k)), *spin);
+
+  nbWideQuat turned = nbWideQuatMul(q, nbWideConjugate(principal));
+  nbMask still = nbWideDot(m, m) == 0;
+  *rotation = (nbWideQuat){nbSelect(still, rotation->w, turned.w), nbSelect(still, rotation->x, turned.x),
+                           nbSelect(still, rotation->y, turned.y), nbSelect(still, rotation->z, turned.z)};
+}
+
+void nbTurnFreely(nbMotion *const *motions, nbWideQuat *rotation, nbWide3 *spin, dReal dt) {
+  nbMask tumbles = {-nbTumbles(motions[0]), -nbTumbles(motions[1]), -nbTumbles(motions[2]), -nbTumbles(motions[3])};
+  tumbles &= nbWideDot(*spin, *spin) > 0;
+  if (nbAny(tumbles)) {
+    tumble(motions, tumbles, rotation, spin, dt);
+  } else {
+    *rotation = nbWideQuatMul(nbWideQuatOfTurn(nbWideScale(*spin, nbSplat(dt))), *rotation);
+  }
+}
+
+/* Wasm cannot flush denormal numbers, which are slow, so a decaying velocity is cut off well before it becomes one. */
+NB_INLINE nbWide flushTiny(nbWide a) { return nbKeep(nbWideAbs(a) > 1e-12F, a); }
+
+void nbLandMotions(nbMotion *const *motions, const nbWide *shifts, const nbWide *velocities, nbWideQuat rotation,
+                   nbWide3 spin) {
+  nbWideQuat q = nbWideRenormalize(rotation);
+  q = (nbWideQuat){flushTiny(q.w), flushTiny(q.x), flushTiny(q.y), flushTiny(q.z)};
+  nbWideMatrix m = nbWideMatrixOf(q);
+  nbWide zero = nbSplat(0), out[5][4], positions[4];
+  const nbWide4 parts[5] = {nbTranspose(m.x.x, m.y.x, m.z.x, zero), nbTranspose(m.x.y, m.y.y, m.z.y, zero),
+                            nbTranspose(m.x.z, m.y.z, m.z.z, zero), nbTranspose(q.w, q.x, q.y, q.z),
+                            nbTranspose(spin.x, spin.y, spin.z, zero)};
+  memcpy(out, parts, sizeof out);
+  // Squares of these must stay finite in the next step.
+  const nbMask xyz = {-1, -1, -1, 0};
+  const float fastest = 1e15F, farthest = 1e30F;
+  int turnsWell = nbMaskBits((nbWideAbs(rotation.w) < 2.0F) & (nbWideDot(spin, spin) < fastest * fastest));
+  for (int lane = 0; lane < nbLanes; lane++) {
+    positions[lane] = nbKeep(xyz, nbLoad(motions[lane]->pose.position) + shifts[lane]);
+  }
+  for (int lane = 0; lane < nbLanes; lane++) {
+    nbMotion *motion = motions[lane];
+    nbWide velocity = nbKeep(xyz, velocities[lane]);
+    if ((turnsWell >> lane & 1) &&
+        nbMaskBits((nbWideAbs(positions[lane]) < farthest) & (nbWideAbs(velocity) < fastest)) == 15) {
+      nbStore(motion->pose.position, flushTiny(positions[lane]));
+      nbStore(motion->pose.rotation, out[0][lane]);
+      nbStore(motion->pose.rotation + 4, out[1][lane]);
+      nbStore(motion->pose.rotation + 8, out[2][lane]);
+      nbStore(motion->quaternion, out[3][lane]);
+      nbStore(motion->velocity, flushTiny(velocity));
+      nbStore(motion->spin, flushTiny(out[4][lane]));
+    } else {
+      nbStore(motion->velocity, zero);
+      nbStore(motion->spin, zero);
+      motion->flags |= nbMotionFailed;
+    }
+  }
+}
+
+/* The change of spin that the bodies' torques make in `dt`. */
+static nbWide3 kick(nbMotion *const *motions, nbWideQuat rotation, nbWide3 torque, dReal dt) {
+  nbWideQuat q = nbWideQuatMul(rotation, nbGatherQuaternions(motions, principal));
+  nbWide3 local = nbWideRotate(nbWideConjugate(q), nbWideScale(torque, nbSplat(dt)));
+  return nbWideRotate(q, nbWideMul(local, nbXyz(nbGatherMotions(motions, inverseMoments))));
+}
+
+typedef struct Flight {
+  nbMotion **bodies;
+  int count;
+  nbVec3 gravity;
+  dReal dt;
+} Flight;
+
+static void flyBatches(void *argument, int begin, int end) {
+  const Flight *flight = argument;
+  nbWide gravity = nbWiden(flight->gravity);
+  dReal dt = flight->dt;
+  for (int first = nbLanes * begin; first < nbLanes * end; first += nbLanes) {
+    nbMotion *motions[nbLanes];
+    nbWide shifts[nbLanes], velocities[nbLanes];
+    nbMask twisted = {0};
+    for (int lane = 0; lane < nbLanes; lane++) {
+      nbMotion *motion = motions[lane] = flight->bodies[nbMinInt(first + lane, flight->count - 1)];
+      nbWide gain = nbLoad(motion->force) * motion->inverseMass, velocity = nbLoad(motion->velocity);
+      gain = (motion->inverseMass > 0 && !(motion->flags & nbMotionWeightless) ? gain + gravity : gain) * dt;
+      shifts[lane] = (velocity + 0.5F * gain) * dt;
+      velocities[lane] = velocity + gain;
+      twisted |= nbLoad(motion->torque) != 0;
+    }
+    nbWideQuat rotation = nbGatherQuaternions(motions, quaternion);
+    nbWide3 spin = nbXyz(nbGatherMotions(motions, spin));
+    if (nbAny(twisted)) {
+      nbWide3 torque = nbXyz(nbGatherMotions(motions, torque));
+      spin = nbWideAdd(spin, kick(motions, rotation, torque, dt / 2));
+      nbTurnFreely(motions, &rotation, &spin, dt);
+      spin = nbWideAdd(spin, kick(motions, rotation, torque, dt / 2));
+    } else {
+      nbTurnFreely(motions, &rotation, &spin, dt);
+    }
+    nbLandMotions(motions, shifts, velocities, rotation, spin);
+  }
+}
+
+void nbFly(nbContext *context, nbMotion **bodies, int count, nbVec3 gravity, dReal dt) {
+  Flight flight = {bodies, count, gravity, dt};
+  nbShare(context, flyBatches, &flight, (count + nbLanes - 1) / nbLanes, 64);
+}

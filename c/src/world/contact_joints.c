@@ -1,0 +1,167 @@
+/* Contact joints are made afresh each step, in any order and by any means. This sorts them by pair of bodies into
+ * manifolds, where they can meet their forerunners. */
+#include "world/step.h"
+
+/* A contact joins one of the last few manifolds of its pair, if the normals agree to a quarter of a degree. */
+enum { lookBack = 8 };
+static const dReal sameNormal = 0.99999F;
+
+typedef struct Bundle {
+  nbPair *pair;
+  nbBody *bodies[2];
+  int first, last, count; /* Joints, chained through `next`. */
+} Bundle;
+
+typedef struct Gathering {
+  nbStep *step;
+  Bundle *bundles;
+  int *next;
+  int bundleCount, mostPoints, mostOld;
+  nbManifold *fresh;
+  uint8_t *claims;
+  nbContactJoint **members; /* nbMaxManifoldPoints for each manifold. */
+} Gathering;
+
+/* A dynamic body comes first, and of two, the older. Returns false for a joint that can do nothing. */
+static bool order(const nbJoint *joint, nbBody **bodies) {
+  nbBody *a = joint->bodies[0], *b = joint->bodies[1];
+  bool swap = !nbIsDynamic(a) || (nbIsDynamic(b) && b->object.serial < a->object.serial);
+  bodies[0] = swap ? b : a;
+  bodies[1] = swap ? a : b;
+  return nbIsDynamic(bodies[0]) && !(joint->flags & nbJointDisabled);
+}
+
+static Bundle *findBundle(Gathering *gathering, nbBody *const *bodies) {
+  nbWorld *world = gathering->step->world;
+  uint64_t key = (uint64_t)bodies[0]->object.serial << 32 | (bodies[1] ? bodies[1]->object.serial : 0);
+  int record = nbFindPair(world->jointCache, key, 0);
+  if (!record) {
+    return NULL;
+  }
+  // Here `walk` is the number of the pair's bundle, if it has one in this step.
+  nbPair *pair = nbPairAt(world->jointCache, record);
+  if (pair->walk < (uint32_t)gathering->bundleCount && gathering->bundles[pair->walk].pair == pair) {
+    return &gathering->bundles[pair->walk];
+  }
+  uint32_t revision = bodies[0]->revision + (bodies[1] ? bodies[1]->revision : 0);
+  if (pair->step == 0 || pair->revision != revision) {
+    pair->count = 0;
+    pair->revision = revision;
+    pair->bodies[0] = nbReferTo(bodies[0]);
+    pair->bodies[1] = nbReferTo(bodies[1]);
+  }
+  pair->step = world->stepCount;
+  pair->walk = (uint32_t)gathering->bundleCount;
+  gathering->mostOld = nbMaxInt(gathering->mostOld, pair->count);
+  Bundle *bundle = &gathering->bundles[gathering->bundleCount++];
+  *bundle = (Bundle){pair, {bodies[0], bodies[1]}, -1, -1, 0};
+  return bundle;
+}
+
+static bool bundleJoints(Gathering *gathering) {
+  const nbWorld *world = gathering->step->world;
+  Bundle *bundle = NULL;
+  for (int i = 0; i < world->contactJoints.count; i++) {
+    nbBody *bodies[2];
+    if (!order(&world->contactJoints.items[i]->joint, bodies)) {
+      continue;
+    }
+    if (!bundle || bundle->bodies[0] != bodies[0] || bundle->bodies[1] != bodies[1]) {
+      bundle = findBundle(gathering, bodies);
+      if (!bundle) {
+        return false;
+      }
+    }
+    *(bundle->last < 0 ? &bundle->first : &gathering->next[bundle->last]) = i;
+    gathering->next[bundle->last = i] = -1;
+    gathering->mostPoints = nbMaxInt(gathering->mostPoints, ++bundle->count);
+  }
+  return true;
+}
+
+static bool sameSurface(const nbSurface *a, const nbSurface *b) {
+  nbMask differs = {0};
+  for (size_t at = 0; at < sizeof *a; at += sizeof(nbWide)) {
+    size_t from = at + sizeof(nbWide) > sizeof *a ? sizeof *a - sizeof(nbWide) : at;
+    differs |= (nbMask)nbLoad((const char *)a + from) != (nbMask)nbLoad((const char *)b + from);
+  }
+  return !nbAny(differs);
+}
+
+/* The joint's surface as the bundle's first body sees it. NULL when out of memory. */
+static const nbSurface *surfaceOf(nbStep *step, const nbContactJoint *joint, const Bundle *bundle) {
+  // In ODE a joint attached as (0, body) has its normal negated and nothing else, so its motion keeps its sense.
+  if (joint->joint.bodies[0] == bundle->bodies[0] || !joint->joint.bodies[0] || nbIsPlainSurface(&joint->surface)) {
+    return &joint->surface;
+  }
+  nbSurface *flipped = nbTake(step->scratch, nbSurface, 1);
+  if (flipped) {
+    *flipped = joint->surface;
+    nbFlipSurface(flipped, joint->normal);
+  }
+  return flipped;
+}
+
+static bool makeManifolds(Gathering *gathering, const Bundle *bundle) {
+  nbStep *step = gathering->step;
+  nbContact *contacts = step->contacts + step->contactCount;
+  nbManifold *fresh = gathering->fresh;
+  nbVec3 origin1 = nbBodyFrame(bundle->bodies[0]).position, origin2 = nbBodyFrame(bundle->bodies[1]).position;
+  int count = 0;
+  for (int i = bundle->first; i >= 0; i = gathering->next[i]) {
+    nbContactJoint *joint = step->world->contactJoints.items[i];
+    const nbSurface *surface = surfaceOf(step, joint, bundle);
+    if (!surface) {
+      return false;
+    }
+    nbVec3 normal = joint->joint.bodies[0] == bundle->bodies[0] ? joint->normal : nbNegate(joint->normal);
+    // dWorldStep must use each contact's own normal, to the last bit.
+    int m = step->exact ? count : nbMaxInt(count - lookBack, 0);
+    while (m < count && (fresh[m].count == nbMaxManifoldPoints || nbDot(fresh[m].normal, normal) < sameNormal ||
+                         !sameSurface(contacts[m].surface, surface))) {
+      m++;
+    }
+    if (m == count) {
+      fresh[count].normal = normal;
+      fresh[count].count = 0;
+      contacts[count++] = (nbContact){.ends = nbEndsOf(bundle->bodies[0], bundle->bodies[1]), .surface = surface};
+    }
+    gathering->members[m * nbMaxManifoldPoints + fresh[m].count] = joint;
+    fresh[m].points[fresh[m].count++] =
+        (nbContactPoint){nbSub(joint->position, origin1), -joint->depth, nbSub(joint->position, origin2), 0};
+  }
+  nbPair *pair = bundle->pair;
+  if (!nbRenewPair(step->world->object.context, pair, fresh, count, nbIsDynamic(bundle->bodies[1]),
+                   gathering->claims)) {
+    return false;
+  }
+  for (int m = 0; m < count; m++, gathering->members += nbMaxManifoldPoints) {
+    contacts[m].manifold = &nbManifoldsOf(pair)[m].manifold;
+    contacts[m].count = fresh[m].count;
+    step->sources[step->contactCount++] = (nbContactSource){pair, gathering->members};
+  }
+  return true;
+}
+
+bool nbGatherContactJoints(nbStep *step) {
+  nbWorld *world = step->world;
+  int count = world->contactJoints.count;
+  nbAgeCache(world, world->jointCache, 16 + count / 8);
+  if (count == 0) {
+    return true;
+  }
+  Gathering gathering = {
+      .step = step, .bundles = nbTake(step->scratch, Bundle, count), .next = nbTake(step->scratch, int, count)};
+  gathering.members = nbTake(step->scratch, nbContactJoint *, (size_t)count * nbMaxManifoldPoints);
+  if (!nbReserveContacts(step, count) || nbScratchFailed(step->scratch) ||
+      !nbNeedCache(world->object.context, &world->jointCache) || !bundleJoints(&gathering)) {
+    return false;
+  }
+  gathering.fresh = nbTake(step->scratch, nbManifold, gathering.mostPoints);
+  gathering.claims = nbTake(step->scratch, uint8_t, gathering.mostOld);
+  bool made = !nbScratchFailed(step->scratch);
+  for (int i = 0; i < gathering.bundleCount && made; i++) {
+    made = makeManifolds(&gathering, &gathering.bundles[i]);
+  }
+  return made;
+}

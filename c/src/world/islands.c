@@ -1,0 +1,178 @@
+/* Which bodies hang together. Static and kinematic bodies join nothing, since no impulse crosses them. */
+#include "geom/waking.h"
+#include "world/step.h"
+
+static int findRoot(int *parents, int at) {
+  while (parents[at] != at) {
+    at = parents[at] = parents[parents[at]];
+  }
+  return at;
+}
+
+/* The lower number becomes the root. */
+static void unite(int *parents, int a, int b) {
+  a = findRoot(parents, a);
+  b = findRoot(parents, b);
+  parents[nbMaxInt(a, b)] = nbMinInt(a, b);
+}
+
+static int *takeSingletons(nbScratch *scratch, int count) {
+  int *parents = nbTake(scratch, int, count);
+  for (int i = 0; parents && i < count; i++) {
+    parents[i] = i;
+  }
+  return parents;
+}
+
+/* The step's contacts, and then the world's lasting joints. */
+static bool tieAt(const nbStep *step, int at, nbBody **bodies) {
+  const nbJoint *joint = at < step->contactCount ? NULL : &step->world->joints.items[at - step->contactCount]->joint;
+  for (int side = 0; side < 2; side++) {
+    bodies[side] = joint ? joint->bodies[side] : nbBodyOf(step->contacts[at].ends.motion[side]);
+  }
+  return bodies[0] && bodies[1] && !(joint && (joint->flags & nbJointDisabled));
+}
+
+static bool disturbs(const nbBody *from, const nbBody *to) {
+  return !nbIsAwake(to) && nbIsDynamic(to) && nbIsRestless(from);
+}
+
+bool nbSpreadWaking(nbStep *step) {
+  nbWorld *world = step->world;
+  int ties = step->contactCount + world->joints.count, first = 0;
+  nbBody *bodies[2];
+  if (world->awake.count == world->bodies.count - world->freeSlots.count) {
+    return true;
+  }
+  while (first < ties &&
+         !(tieAt(step, first, bodies) && (disturbs(bodies[0], bodies[1]) || disturbs(bodies[1], bodies[0])))) {
+    first++;
+  }
+  if (first == ties) {
+    return true;
+  }
+  // Slot s is node s + 1. Node 0 stands for "restless", and as the lowest it is the root of all that it reaches.
+  int *parents = takeSingletons(step->scratch, world->bodies.count + 1);
+  for (int at = 0; parents && at < ties; at++) {
+    if (tieAt(step, at, bodies) && (nbIsDynamic(bodies[0]) || nbIsRestless(bodies[0])) &&
+        (nbIsDynamic(bodies[1]) || nbIsRestless(bodies[1]))) {
+      unite(parents, nbIsRestless(bodies[0]) ? 0 : bodies[0]->slot + 1,
+            nbIsRestless(bodies[1]) ? 0 : bodies[1]->slot + 1);
+    }
+  }
+  for (int slot = 0; parents && slot < world->bodies.count; slot++) {
+    if (findRoot(parents, slot + 1) == 0) {
+      nbWake(world->bodies.items[slot]);
+    }
+  }
+  return parents != NULL;
+}
+
+/* The soft step's stiffness is in proportion to the lighter body's mass, so a heavy load on it sags and converges
+ * slowly. Twice the sub-steps give four times the stiffness. */
+static const dReal ratioSteps[nbMostDoublings] = {12, 48, 256};
+
+/* Extra sub-steps are for small islands: they stop where the island would cost as much as this many constraints. */
+enum { budget = 2000, longChain = 32 };
+
+int nbDoublingsFor(const nbIsland *island) {
+  dReal ratio = nbMax(island->massRatio, island->joints > 1 ? island->heaviest / island->lightest : 1);
+  int doublings = island->joints >= longChain && island->joints <= island->bodies + 1;
+  for (int i = doublings; i < nbMostDoublings && ratio >= ratioSteps[i]; i++) {
+    doublings = i + 1;
+  }
+  while (doublings > 0 && (island->contacts + island->joints) > budget >> doublings) {
+    doublings--;
+  }
+  return doublings;
+}
+
+/* The mass of the upper body over that of the lower, or 0 if neither bears on the other. */
+static dReal loadRatio(const nbContact *contact, nbVec3 gravity) {
+  dReal first = contact->ends.motion[0]->inverseMass, second = contact->ends.motion[1]->inverseMass;
+  if (nbMax(first, second) < ratioSteps[0] * nbMin(first, second)) {
+    return 0;
+  }
+  dReal along = nbDot(contact->manifold->normal, gravity);
+  return along * along > 0.25F * nbLengthSquared(gravity) ? (along < 0 ? second / first : first / second) : 0;
+}
+
+/* Here an end's index is its body's awake index plus one. */
+static int nodeOf(const nbEnds *ends) { return (ends->index[0] ? ends->index[0] : ends->index[1]) - 1; }
+
+static void measureIslands(nbStep *step) {
+  for (int i = 0; i < step->contactCount; i++) {
+    const nbContact *contact = &step->contacts[i];
+    nbIsland *island = &step->islands[step->islandOf[nodeOf(&contact->ends)]];
+    island->contacts++;
+    if (contact->ends.index[1]) {
+      island->massRatio = nbMax(island->massRatio, loadRatio(contact, step->world->solver.gravity));
+    }
+  }
+  for (int i = 0; i < step->jointCount; i++) {
+    const nbEnds *ends = &step->joints[i].ends;
+    nbIsland *island = &step->islands[step->islandOf[nodeOf(ends)]];
+    island->joints++;
+    for (int side = 0; side < 2; side++) {
+      if (ends->index[side]) {
+        island->lightest = nbMin(island->lightest, nbBodyOf(ends->motion[side])->mass);
+        island->heaviest = nbMax(island->heaviest, nbBodyOf(ends->motion[side])->mass);
+      }
+    }
+  }
+}
+
+static const nbEnds *endsAt(const nbStep *step, int at) {
+  return at < step->contactCount ? &step->contacts[at].ends : &step->joints[at - step->contactCount].ends;
+}
+
+bool nbFindIslands(nbStep *step, bool needed) {
+  const nbWorld *world = step->world;
+  int count = world->awake.count, ties = step->contactCount + step->jointCount;
+  int *marks = nbTake(step->scratch, int, count + 1);
+  if (!marks) {
+    return false;
+  }
+  memset(marks, 0xff, ((size_t)count + 1) * sizeof *marks);
+  for (int at = 0; at < ties; at++) {
+    marks[endsAt(step, at)->index[0]] = marks[endsAt(step, at)->index[1]] = 0;
+  }
+  int *islandOf = step->islandOf = marks + 1, constrained = 0;
+  dReal least = NB_INFINITY, most = 0;
+  for (int i = 0; i < count; i++) {
+    if (islandOf[i] == 0) {
+      const nbBody *body = world->awake.items[i];
+      least = nbMin(least, body->motion.inverseMass);
+      most = nbMax(most, body->motion.inverseMass);
+      needed |= body->sleep.enabled && body->idleSteps > 0;
+      constrained++;
+    }
+  }
+  if (!needed && most < ratioSteps[0] * least && step->jointCount < longChain) {
+    return true;
+  }
+  int *parents = takeSingletons(step->scratch, count);
+  step->islands = nbTake(step->scratch, nbIsland, constrained);
+  if (!step->islands || !parents) {
+    return false;
+  }
+  for (int at = 0; at < ties; at++) {
+    const int *index = endsAt(step, at)->index;
+    if (index[0] && index[1]) {
+      unite(parents, index[0] - 1, index[1] - 1);
+    }
+  }
+  for (int i = 0; i < count; i++) {
+    if (islandOf[i] < 0) {
+      continue;
+    }
+    if (parents[i] == i) {
+      step->islands[islandOf[i] = step->islandCount++] = (nbIsland){.lightest = NB_INFINITY};
+    } else {
+      islandOf[i] = islandOf[parents[i]]; // A parent has a lower number, so it has its island already.
+    }
+    step->islands[islandOf[i]].bodies++;
+  }
+  measureIslands(step);
+  return true;
+}

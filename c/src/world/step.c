@@ -1,0 +1,212 @@
+/* A step from start to finish. */
+#include "world/step.h"
+
+#include "geom/waking.h"
+
+/* A shorter step changes nothing that a float can hold, and would overflow the forces. */
+static const dReal shortestStep = 1e-12F, longestStep = 1e6F;
+
+bool nbBeginStep(const char *function, nbStep *step, nbWorld *world, dReal dt, int *result) {
+  *result = 0;
+  if (!nbCheckGiven(function, "world", world) || !nbCheckRange(function, "the timestep", dt, 0, longestStep) ||
+      !nbCheckNotStepping(function, world)) {
+    return false;
+  }
+  *result = 1;
+  if (dt < shortestStep) {
+    return false;
+  }
+  nbContext *context = world->object.context;
+  *step = (nbStep){.world = world,
+                   .scratch = nbBorrowScratch(context),
+                   .trace = nbTraceOf(context),
+                   .dt = dt,
+                   .clock = nbNow(context)};
+  world->stats = (nbWorldStats){.bodies = world->bodies.count - world->freeSlots.count};
+  world->stepCount = world->stepCount % UINT32_MAX + 1;
+  world->stepping = true;
+  nbEnterCallbacks(context);
+  return true;
+}
+
+void nbEndPhase(nbStep *step, float *time) {
+  double now = nbNow(step->world->object.context);
+  *time += (float)(now - step->clock);
+  step->clock = now;
+}
+
+bool nbReserveContacts(nbStep *step, int more) {
+  if (step->contacts && step->contactCount + more <= step->contactCapacity) {
+    return true;
+  }
+  step->contactCapacity = step->contactCount + more;
+  nbContact *contacts = nbTake(step->scratch, nbContact, step->contactCapacity);
+  nbContactSource *sources = nbTake(step->scratch, nbContactSource, step->contactCapacity);
+  if (nbScratchFailed(step->scratch)) {
+    return false;
+  }
+  if (step->contacts) {
+    memcpy(contacts, step->contacts, (size_t)step->contactCount * sizeof *contacts);
+    memcpy(sources, step->sources, (size_t)step->contactCount * sizeof *sources);
+  }
+  step->contacts = contacts;
+  step->sources = sources;
+  return true;
+}
+
+/* Numbers each dynamic end by its awake index plus one. Returns false if there is none, or one of them sleeps. */
+NB_INLINE bool numberEnds(nbEnds *ends) {
+  bool awake = true;
+  for (int side = 0; side < 2; side++) {
+    const nbBody *body = nbBodyOf(ends->motion[side]);
+    ends->index[side] = nbIsDynamic(body) ? body->awakeIndex + 1 : 0;
+    awake &= !nbIsDynamic(body) || nbIsAwake(body);
+  }
+  return awake && (ends->index[0] || ends->index[1]);
+}
+
+static bool keepAwakeConstraints(nbStep *step) {
+  nbWorld *world = step->world;
+  int kept = 0;
+  for (int i = 0; i < step->contactCount; i++) {
+    if (numberEnds(&step->contacts[i].ends)) {
+      world->stats.contacts += step->contacts[i].count;
+      if (kept < i) {
+        step->contacts[kept] = step->contacts[i];
+        step->sources[kept] = step->sources[i];
+      }
+      kept++;
+    }
+  }
+  step->contactCount = world->stats.manifolds = kept;
+  step->joints = nbTake(step->scratch, nbJointLink, world->joints.count);
+  for (int i = 0; step->joints && i < world->joints.count; i++) {
+    nbLastingJoint *lasting = world->joints.items[i];
+    const nbJointClass *type = lasting->joint.type;
+    nbEnds ends = nbEndsOf(lasting->joint.bodies[0], lasting->joint.bodies[1]);
+    if (!(lasting->joint.flags & nbJointDisabled) && numberEnds(&ends)) {
+      if (type->beforeStep) {
+        type->beforeStep(lasting);
+      }
+      step->joints[step->jointCount++] =
+          (nbJointLink){ends, lasting, type->buildRows, &lasting->state, type->type == dJointTypeBall, NULL};
+    }
+  }
+  world->stats.joints = step->jointCount;
+  world->stats.awakeBodies = world->awake.count;
+  return step->joints != NULL;
+}
+
+/* Whether the geom may have crossed something in a step in which its body's centre moved by `shift`. */
+NB_INLINE bool isFast(const nbStep *step, const nbGeom *geom, nbWide shift) {
+  dReal allowed = nbSweptTravel * nbContactScale(geom);
+  if (geom->flags & nbGeomHasOffset) {
+    nbVec3 arm = nbVectorToWorld(&geom->body->motion.pose, nbPosition(&geom->extras->offset));
+    allowed -= nbLength(nbCross(nbVecFrom(geom->body->motion.spin), arm)) * step->dt;
+  }
+  return allowed < 0 || nbSum3(shift * shift) > allowed * allowed;
+}
+
+static void finishBodies(nbStep *step) {
+  nbWorld *world = step->world;
+  world->lastDt = step->dt;
+  for (int i = 0; i < world->awake.count; i++) {
+    nbBody *body = world->awake.items[i];
+    const nbPoseSlot start = world->poses.items[body->slot];
+    nbWide shift = nbLoad(body->motion.pose.position) - start.position;
+    if (body->flags & nbBodyDamped) {
+      nbDamp(body);
+    }
+    bool fast = false;
+    for (nbGeom *geom = body->geoms; geom; geom = geom->nextOnBody) {
+      nbGeomQueue(geom);
+      fast |= step->fast && isFast(step, geom, shift);
+    }
+    if (fast && nbIsDynamic(body)) {
+      nbWide q = start.quaternion;
+      step->fast[step->fastCount++] = (nbFastBody){body,
+                                                   {nbNarrow(start.position), {q[3], q[0], q[1], q[2]}},
+                                                   nbAcceleration(&body->motion, world->solver.gravity),
+                                                   1};
+    }
+    nbStore(body->motion.force, nbSplat(0));
+    nbStore(body->motion.torque, nbSplat(0));
+    nbPublishPose(body);
+    body->flags &= ~(uint32_t)nbBodyTeleported;
+    step->maySleep |= body->sleep.enabled != 0;
+    step->needsCare |= body->moved || (body->motion.flags & nbMotionFailed);
+  }
+  if (step->trace) {
+    nbTraceAdd(step->trace, nbTraceIntegrate, 0, world->object.id, 0)[0] = world->awake.count;
+  }
+}
+
+bool nbSolveStep(nbStep *step) {
+  nbWorld *world = step->world;
+  if (!nbReserveContacts(step, 0) || !nbGatherContactJoints(step) ||
+      ((!step->builtIn || world->contactJoints.count > 0) && !nbSpreadWaking(step)) || !keepAwakeConstraints(step)) {
+    return false;
+  }
+  if (step->builtIn && world->pass.sweeping) {
+    step->fast = nbTake(step->scratch, nbFastBody, world->awake.count);
+  }
+  if (step->trace) {
+    const float values[] = {step->dt, world->awake.count, step->contactCount, step->jointCount};
+    memcpy(nbTraceAdd(step->trace, nbTraceStep, step->exact, world->object.id, 0), values, sizeof values);
+  }
+  if (!nbPrepareReports(step) || !nbFindIslands(step, step->exact) || !nbSolveIslands(step)) {
+    return false;
+  }
+  nbEndPhase(step, &world->stats.solveTime);
+  nbDeliverReports(step);
+  finishBodies(step);
+  nbEndPhase(step, &world->stats.finishTime);
+  return true;
+}
+
+/* Runs last, and by slot, since the user's handlers may create and destroy bodies. */
+static void careForBodies(nbWorld *world) {
+  for (int slot = 0; slot < world->bodies.count; slot++) {
+    nbBody *body = world->bodies.items[slot];
+    if (body && (body->motion.flags & nbMotionFailed)) {
+      body->motion.flags &= ~(uint32_t)nbMotionFailed;
+      world->stoppedCount += !(body->flags & nbBodyStopped);
+      body->flags |= nbBodyStopped;
+      dBodyDisable(body);
+      dMessage(nbErrorBadInput, "the body in slot %d was stopped, because its state would no longer be finite", slot);
+    } else if (body && body->moved && nbIsAwake(body)) {
+      body->moved(body);
+    }
+  }
+}
+
+int nbEndStep(const char *function, nbStep *step, bool solved) {
+  nbWorld *world = step->world;
+  if (solved) {
+    nbPutToSleep(step);
+    nbEndPhase(step, &world->stats.finishTime);
+  }
+  nbReturnScratch(step->scratch);
+  if (step->needsCare) {
+    careForBodies(world);
+  }
+  world->stepping = false;
+  nbLeaveCallbacks(world->object.context);
+  if (!solved) {
+    nbReportNoMemory(function);
+  }
+  return solved;
+}
+
+static int stepWorld(const char *function, nbWorld *world, dReal dt, bool exact) {
+  nbStep step;
+  int result;
+  if (!nbBeginStep(function, &step, world, dt, &result)) {
+    return result;
+  }
+  step.exact = exact;
+  return nbEndStep(function, &step, nbSolveStep(&step));
+}
+
+int dWorldQuickStep(dWorldID world, dReal seconds) { return stepWorld(__func__, world, seconds, false); }
+int dWorldStep(dWorldID world, dReal seconds) { return stepWorld(__func__, world, seconds, true); }

@@ -1,0 +1,173 @@
+/* Making and destroying worlds, destroying bodies, and reading a world as a whole. */
+#include "geom/waking.h"
+#include "world/step.h"
+
+#define GIVEN(world) nbCheckGiven(__func__, "world", world)
+
+dWorldID dWorldCreate(void) {
+  nbWorld *world = nbCreateObject(__func__, NULL, nbObjectWorld, sizeof *world);
+  if (!world) {
+    return NULL;
+  }
+  world->solver =
+      (nbSolverSettings){.erp = 0.2F, .cfm = 1e-5F, .maxCorrectingSpeed = NB_INFINITY, .warmStarting = true};
+  world->damping = (nbDamping){.linearThreshold = 0.01F, .angularThreshold = 0.01F, .maxSpin = NB_INFINITY};
+  world->sleep = (nbSleepRule){.steps = 10, .samples = 1, .linearThreshold = 0.01F, .angularThreshold = 0.01F};
+  world->iterations = 20;
+  world->overRelaxation = 1.3F;
+  world->lastDt = 1.0F / 60;
+  world->linkEpoch = 1;
+  world->pass.sweeping = true;
+  world->pass.surface.is = (dSurfaceParameters){.mode = dContactApprox1, .mu = 0.6F, .mu2 = 0.6F};
+  return world;
+}
+
+bool nbCheckNotStepping(const char *function, const nbWorld *world) {
+  if (world->stepping) {
+    nbReportError(function, "the world is in the middle of a step");
+  }
+  return !world->stepping;
+}
+
+static void destroyBody(nbBody *body) {
+  nbWorld *world = body->world;
+  nbRouse(body);
+  nbDetachJoints(body);
+  while (body->geoms) {
+    nbDetachGeom(body->geoms);
+  }
+  if (nbIsAwake(body)) {
+    nbSuspend(body);
+  }
+  world->stoppedCount -= !!(body->flags & nbBodyStopped);
+  world->bodies.items[body->slot] = NULL;
+  world->poses.items[body->slot] = (nbPoseSlot){{0, 0, 0, nbPoseUnused}, {0, 0, 0, 1}};
+  world->freeSlots.items[world->freeSlots.count++] = body->slot;
+  nbDestroyObject(&body->object, sizeof *body);
+}
+
+/* A near callback may destroy a body, as in ODE: its geoms stay where they are, so no pair list goes wrong. */
+void dBodyDestroy(dBodyID body) {
+  if (nbCheckGiven(__func__, "body", body)) {
+    destroyBody(body);
+  }
+}
+
+void dWorldDestroy(dWorldID world) {
+  if (!GIVEN(world) || !nbCheckNotStepping(__func__, world)) {
+    return;
+  }
+  nbContext *context = world->object.context;
+  nbReleaseJoints(world);
+  world->linkEpoch++;
+  for (int slot = world->bodies.count - 1; slot >= 0; slot--) {
+    if (world->bodies.items[slot]) {
+      destroyBody(world->bodies.items[slot]);
+    }
+  }
+  nbDestroyCache(world->jointCache);
+  nbDestroyCache(world->passCache);
+  nbFreeArray(context, world->bodies);
+  nbFreeArray(context, world->poses);
+  nbFreeArray(context, world->freeSlots);
+  nbFreeArray(context, world->awake);
+  nbDestroyObject(&world->object, sizeof *world);
+}
+
+const float *nbWorldGetPoses(dWorldID world, int *slots) {
+  bool given = GIVEN(world);
+  if (slots) {
+    *slots = given ? world->bodies.count : 0;
+  }
+  return given ? (const float *)world->poses.items : NULL;
+}
+
+dBodyID nbWorldGetBody(dWorldID world, int slot) {
+  return GIVEN(world) && nbCheckIndex(__func__, slot, world->bodies.count) ? world->bodies.items[slot] : NULL;
+}
+
+dBodyID nbWorldTakeStoppedBody(dWorldID world) {
+  for (int slot = 0; GIVEN(world) && world->stoppedCount > 0; slot++) {
+    nbBody *body = world->bodies.items[slot];
+    if (body && (body->flags & nbBodyStopped)) {
+      body->flags &= ~(uint32_t)nbBodyStopped;
+      world->stoppedCount--;
+      return body;
+    }
+  }
+  return NULL;
+}
+
+void nbWorldGetStats(dWorldID world, nbWorldStats *stats) {
+  if (GIVEN(world) && nbCheckGiven(__func__, "stats", stats)) {
+    *stats = world->stats;
+  }
+}
+
+static uint32_t digest(uint32_t hash, const dReal *values, int count) {
+  for (int i = 0; i < count; i++) {
+    dReal value = values[i] + 0.0F; // This turns -0 into 0.
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    hash = (hash ^ bits) * 0x9e3779b1U;
+    hash ^= hash >> 15;
+  }
+  return hash;
+}
+
+uint32_t nbWorldGetHash(dWorldID world) {
+  uint32_t hash = 1;
+  for (int slot = 0; GIVEN(world) && slot < world->bodies.count; slot++) {
+    const nbBody *body = world->bodies.items[slot];
+    if (body) {
+      hash = digest(digest(hash + nbIsAwake(body), body->motion.pose.position, 3), body->motion.quaternion, 4);
+      hash = digest(digest(hash, body->motion.velocity, 3), body->motion.spin, 3);
+    }
+  }
+  return hash;
+}
+
+void nbWorldGetTotals(dWorldID world, nbWorldTotals *totals) {
+  if (!GIVEN(world) || !nbCheckGiven(__func__, "totals", totals)) {
+    return;
+  }
+  *totals = (nbWorldTotals){0};
+  for (int slot = 0; slot < world->bodies.count; slot++) {
+    const nbBody *body = world->bodies.items[slot];
+    if (!nbIsDynamic(body)) {
+      continue;
+    }
+    const dReal *position = body->motion.pose.position, *velocity = body->motion.velocity;
+    nbWide own = nbWiden(nbAngularMomentum(body)), gravity = nbWiden(world->solver.gravity);
+    double mass = body->mass;
+    for (int i = 0; i < 3; i++) {
+      int j = (i + 1) % 3, k = (i + 2) % 3;
+      totals->kineticEnergy += (mass * velocity[i] * velocity[i] + (double)own[i] * body->motion.spin[i]) / 2;
+      totals->potentialEnergy -= body->motion.flags & nbMotionWeightless ? 0 : mass * gravity[i] * position[i];
+      totals->momentum[i] += mass * velocity[i];
+      totals->angularMomentum[i] += own[i] + mass * position[j] * velocity[k] - mass * position[k] * velocity[j];
+    }
+  }
+}
+
+/* ODE's controls for its working memory. Here every world of a context shares scratch that grows as needed and comes
+ * through dSetAllocHandler, so there is nothing for them to choose. */
+
+int dWorldUseSharedWorkingMemory(dWorldID world, dWorldID source) {
+  return GIVEN(world) && (!source || source->object.context == world->object.context);
+}
+
+void dWorldCleanupWorkingMemory(dWorldID world) {
+  if (GIVEN(world)) {
+    nbReleaseScratch(world->object.context);
+  }
+}
+
+int dWorldSetStepMemoryReservationPolicy(dWorldID world, const dWorldStepReserveInfo *policy) {
+  (void)policy;
+  return GIVEN(world);
+}
+
+int dWorldSetStepMemoryManager(dWorldID world, const dWorldStepMemoryFunctionsInfo *functions) {
+  return GIVEN(world) && !functions;
+}
