@@ -7,10 +7,6 @@ enum { mostPatches = 12 };
  * come to touch while the pair moves by less than `recycledTravel`. */
 static const dReal restingGap = 2 * nbRestingReach, recycledTravel = 1.5F * nbRestingReach;
 
-/* A lone point across a wider gap counts only if the approach is within 45 degrees of head-on. Otherwise the body might
- * have passed by, and would bounce off thin air. */
-static const dReal headOnSquared = 0.5F;
-
 typedef struct Side {
   const nbMotion *motion;
   nbFrame frame;
@@ -56,16 +52,19 @@ NB_INLINE bool recycle(nbPair *pair, const Side *sides, dReal allowed) {
   return true;
 }
 
-NB_INLINE bool mayClose(const nbPatch *patch, const nbContactPoint *point, const Side *sides, bool flat, dReal gap,
+/* Whether a point across more than the resting gap will be reached in this step. A lone point may be a corner that the
+ * body passes by, and it must not bounce off thin air. So it counts only if a ball of the pair's scale would hit it. */
+NB_INLINE bool mayClose(const nbPatch *patch, const nbContactPoint *point, const Side *sides, bool flat, dReal scale,
                         dReal dt) {
   nbVec3 slip = nbSub(nbPointVelocity(sides[0].motion, point->arm1), nbPointVelocity(sides[1].motion, point->arm2));
-  dReal closing = -nbDot(slip, patch->normal);
-  if (point->separation > gap + closing * dt) {
+  if (point->separation > restingGap * scale - nbDot(slip, patch->normal) * dt) {
     return false;
   }
   nbVec3 none = {0, 0, 0};
   nbVec3 passing = nbSub(nbPointVelocity(sides[0].motion, none), nbPointVelocity(sides[1].motion, none));
-  return flat || patch->count > 1 || closing * closing > headOnSquared * nbLengthSquared(passing);
+  dReal away = 1 + point->separation / scale;
+  return flat || patch->count > 1 ||
+         away * away * nbLengthSquared(nbCross(passing, patch->normal)) <= nbLengthSquared(passing);
 }
 
 static void traceContacts(nbTrace *trace, nbPair *pair, const nbPatch *patches) {
@@ -130,7 +129,7 @@ bool nbUpdatePair(const nbStep *step, nbPair *pair, nbTrace *trace, nbTouchCount
         if (trace) {
           patches[kept].points[points] = patch->points[i];
         }
-        points += point->separation <= gap || mayClose(patch, point, sides, flat, gap, step->dt);
+        points += point->separation <= gap || mayClose(patch, point, sides, flat, scale, step->dt);
       }
       fresh[kept].normal = patch->normal;
       fresh[kept].count = points;

@@ -70,14 +70,23 @@ bool nbSpreadWaking(nbStep *step) {
 
 /* The soft step's stiffness is in proportion to the lighter body's mass, so a heavy load on it sags and converges
  * slowly. Twice the sub-steps give four times the stiffness. */
-static const dReal ratioSteps[nbMostDoublings] = {12, 48, 256};
+static const dReal ratioSteps[nbMostDoublings] = {12, 48, 256, 2048};
 
 /* Extra sub-steps are for small islands: they stop where the island would cost as much as this many constraints. */
-enum { budget = 2000, longChain = 32 };
+enum { budget = 2000, longChain = 32, tallTower = 12 };
+
+/* A tower sags with the square of its height. Its layers, if it is slender; else 0. */
+static dReal layersOfTower(const nbIsland *island) {
+  dReal layers = island->layer > 0 ? 1 + (island->top - island->bottom) * island->stacked / island->layer : 0;
+  return island->bodies <= 4 * layers && layers <= island->bodies + 1 ? layers : 0;
+}
 
 int nbDoublingsFor(const nbIsland *island) {
   dReal ratio = nbMax(island->massRatio, island->joints > 1 ? island->heaviest / island->lightest : 1);
-  int doublings = island->joints >= longChain && island->joints <= island->bodies + 1;
+  dReal layers = layersOfTower(island);
+  int doublings = layers > 2 * tallTower + 0.5F ? 2
+                                                : layers > tallTower + 0.5F || (island->joints >= longChain &&
+                                                                                island->joints <= island->bodies + 1);
   for (int i = doublings; i < nbMostDoublings && ratio >= ratioSteps[i]; i++) {
     doublings = i + 1;
   }
@@ -88,25 +97,34 @@ int nbDoublingsFor(const nbIsland *island) {
 }
 
 /* The mass of the upper body over that of the lower, or 0 if neither bears on the other. */
-static dReal loadRatio(const nbContact *contact, nbVec3 gravity) {
+static dReal loadRatio(const nbContact *contact, nbVec3 up) {
   dReal first = contact->ends.motion[0]->inverseMass, second = contact->ends.motion[1]->inverseMass;
   if (nbMax(first, second) < ratioSteps[0] * nbMin(first, second)) {
     return 0;
   }
-  dReal along = nbDot(contact->manifold->normal, gravity);
-  return along * along > 0.25F * nbLengthSquared(gravity) ? (along < 0 ? second / first : first / second) : 0;
+  dReal along = nbDot(contact->manifold->normal, up);
+  return nbAbs(along) > 0.5F ? (along > 0 ? second / first : first / second) : 0;
 }
 
 /* Here an end's index is its body's awake index plus one. */
 static int nodeOf(const nbEnds *ends) { return (ends->index[0] ? ends->index[0] : ends->index[1]) - 1; }
 
 static void measureIslands(nbStep *step) {
+  nbVec3 up = nbNormalizeOr(nbNegate(step->world->solver.gravity), nbVec(0, 0, 0));
   for (int i = 0; i < step->contactCount; i++) {
     const nbContact *contact = &step->contacts[i];
     nbIsland *island = &step->islands[step->islandOf[nodeOf(&contact->ends)]];
     island->contacts++;
-    if (contact->ends.index[1]) {
-      island->massRatio = nbMax(island->massRatio, loadRatio(contact, step->world->solver.gravity));
+    if (contact->ends.index[1] && island->bodies <= budget / 2) {
+      island->massRatio = nbMax(island->massRatio, loadRatio(contact, up));
+      dReal first = nbDot(up, nbPosition(&contact->ends.motion[0]->pose));
+      dReal second = nbDot(up, nbPosition(&contact->ends.motion[1]->pose));
+      island->bottom = nbMin(island->bottom, nbMin(first, second));
+      island->top = nbMax(island->top, nbMax(first, second));
+      if (nbAbs(nbDot(up, contact->manifold->normal)) > 0.9F) {
+        island->layer += nbAbs(first - second);
+        island->stacked++;
+      }
     }
   }
   for (int i = 0; i < step->jointCount; i++) {
@@ -148,7 +166,7 @@ bool nbFindIslands(nbStep *step, bool needed) {
       constrained++;
     }
   }
-  if (!needed && most < ratioSteps[0] * least && step->jointCount < longChain) {
+  if (!needed && most < ratioSteps[0] * least && step->jointCount < longChain && step->contactCount < tallTower) {
     return true;
   }
   int *parents = takeSingletons(step->scratch, count);
@@ -167,7 +185,8 @@ bool nbFindIslands(nbStep *step, bool needed) {
       continue;
     }
     if (parents[i] == i) {
-      step->islands[islandOf[i] = step->islandCount++] = (nbIsland){.lightest = NB_INFINITY};
+      step->islands[islandOf[i] = step->islandCount++] =
+          (nbIsland){.lightest = NB_INFINITY, .bottom = NB_INFINITY, .top = -NB_INFINITY};
     } else {
       islandOf[i] = islandOf[parents[i]]; // A parent has a lower number, so it has its island already.
     }

@@ -23,6 +23,9 @@ typedef struct nbIsland {
   int bodies, contacts, joints;
   dReal massRatio;          /* The worst of a heavy body on a light one. */
   dReal lightest, heaviest; /* Of its jointed bodies. */
+  dReal bottom, top;        /* Of its bodies' centres, against gravity. */
+  dReal layer;              /* The sum over its contacts of the height from centre to centre. */
+  int stacked;              /* The contacts in that sum. */
   bool restless;
   nbBody *ring;
 } nbIsland;
@@ -93,7 +96,7 @@ bool nbSpreadWaking(nbStep *step);
 bool nbFindIslands(nbStep *step, bool needed);
 
 /* How many times the usual sub-steps an island needs: a power of two, up to 2^nbMostDoublings. Returns the power. */
-enum { nbMostDoublings = 3 };
+enum { nbMostDoublings = 4 };
 int nbDoublingsFor(const nbIsland *island);
 
 /* ---- solve.c ---- */

@@ -1,0 +1,138 @@
+/* The same input gives the same bits, whatever else is going on. */
+#include "rig.h"
+#include "space_kinds.h"
+
+static void beginPile(Path path, int kind) {
+  begin(path);
+  allowSleep();
+  setSurface(0.5F, 0.3F);
+  rig.space = createSpace(kind, NULL);
+  addFloor();
+  addPile(27);
+  rig.space = createSpace((kind + 1) % kindCount, rig.space);
+  dBodySetLinearVel(addBall(5, 0.1F, -4, 1, 1), 40, 0, 0);
+  addCube(1, 1, 6, 1);
+  rig.space = dGeomGetSpace((dGeomID)rig.space);
+}
+
+static uint32_t hashAfter(int steps) {
+  run(steps);
+  return nbWorldGetHash(rig.world);
+}
+
+static void everyKindOfSpaceGivesTheSameBits(void) {
+  FOR_BOTH_PATHS(path) {
+    beginPile(path, 0);
+    uint32_t start = hashAfter(0), expected = hashAfter(200);
+    CHECK(expected != start);
+    for (int kind = 1; kind < kindCount; kind++) {
+      beginPile(path, kind);
+      CHECK_EQUAL(hashAfter(200), expected);
+    }
+  }
+}
+
+static void lookingChangesNothing(void) {
+  FOR_BOTH_PATHS(path) {
+    beginPile(path, 4);
+    uint32_t expected = hashAfter(150);
+    beginPile(path, 4);
+    nbContext *context = nbContextGetCurrent();
+    nbTraceSetFocus(context, nbTraceAnyGeom, nbTraceAnyGeom);
+    for (int step = 0; step < 150; step++) {
+      nbTraceStart(context, step % 2 ? 0 : 50);
+      run(1);
+      nbExplanation explanation;
+      dReal bounds[6];
+      nbWorldExplain(rig.world, rig.space, dSpaceGetGeom(rig.space, 0), dSpaceGetGeom(rig.space, 1), &explanation);
+      nbSpaceCountTests(rig.space, dHashSpaceClass);
+      dGeomGetAABB((dGeomID)rig.space, bounds);
+    }
+    nbTraceStop(context);
+    CHECK_EQUAL(nbWorldGetHash(rig.world), expected);
+  }
+}
+
+/* Steps with bodies made and destroyed on the way. */
+static uint32_t playOn(void) {
+  run(30);
+  dBodyID victim = nbWorldGetBody(rig.world, 3);
+  dGeomDestroy(dBodyGetFirstGeom(victim));
+  dBodyDestroy(victim);
+  for (int i = 0; i < 300; i++) {
+    addBall(1, 0.2F, 10 + i, 1, 0);
+  }
+  return hashAfter(30);
+}
+
+static void aRestoredWorldReplaysTheSameBits(void) {
+  FOR_BOTH_PATHS(path) {
+    beginPile(path, 4);
+    uint32_t early = hashAfter(40);
+    nbContext *context = nbContextGetCurrent();
+    dBodyID victim = nbWorldGetBody(rig.world, 3);
+    nbHandle handle = nbGetHandle(victim);
+    nbSnapshot *first = nbSnapshotCreate(context);
+    uint32_t late = playOn();
+    nbHandle newcomer = nbGetHandle(nbWorldGetBody(rig.world, 100));
+    nbSnapshot *second = nbSnapshotCreate(context);
+    uint32_t last = hashAfter(20);
+    CHECK(!nbLookUp(context, handle.id, handle.generation, nbObjectBody));
+
+    nbSnapshotRestore(first);
+    CHECK_EQUAL(nbWorldGetHash(rig.world), early);
+    CHECK(nbLookUp(context, handle.id, handle.generation, nbObjectBody) == victim);
+    CHECK_EQUAL(playOn(), late);
+    CHECK(!nbLookUp(context, newcomer.id, newcomer.generation, nbObjectBody));
+    nbSnapshotDestroy(first);
+    nbSnapshotRestore(second);
+    CHECK_EQUAL(hashAfter(20), last);
+    nbSnapshotDestroy(second);
+  }
+}
+
+static void aSteadyStepAllocatesNothing(void) {
+  FOR_BOTH_PATHS(path) {
+    begin(path);
+    addFloor();
+    addPile(36);
+    run(300);
+    nbMemoryUse before, after;
+    nbContextGetMemory(nbContextGetCurrent(), &before);
+    run(200);
+    nbContextGetMemory(nbContextGetCurrent(), &after);
+    CHECK_EQUAL(after.allocations, before.allocations);
+  }
+}
+
+static void theTraceHoldsTheWeightOfARestingBox(void) {
+  FOR_BOTH_PATHS(path) {
+    begin(path);
+    addFloor();
+    addCube(3, 0, 0.5, 0);
+    run(60);
+    nbTraceStart(nbContextGetCurrent(), 0);
+    run(1);
+    nbTraceStop(nbContextGetCurrent());
+    int count, kinds[nbTraceGroupEmpty + 1] = {0};
+    const nbTraceRecord *records = nbTraceGetRecords(nbContextGetCurrent(), &count);
+    double weight = 0;
+    for (const nbTraceRecord *record = records; record < records + count; record++) {
+      kinds[record->kind]++;
+      if (record->kind == nbTraceImpulse) {
+        weight += record->values[7] / DT;
+        CHECK_VECTOR(record->values + 3, 0, 1, 0, 1e-4);
+        CHECK_NEAR(record->values[11], 0.6 * record->values[7], 1e-6);
+      }
+    }
+    CHECK_NEAR(weight, 3 * G, 0.01);
+    CHECK_EQUAL(records[0].kind, nbTraceSpaceCollide);
+    CHECK(kinds[nbTraceNear] == 1 && kinds[nbTraceCollide] == 1 && kinds[nbTraceSpaceEnd] == 1);
+    CHECK(kinds[nbTraceContact] == 4 && kinds[nbTraceImpulse] == 4 && kinds[nbTraceResponse] == 4);
+    CHECK_EQUAL(kinds[nbTraceContactJoint], path == callback ? 4 : 0);
+    CHECK_EQUAL(kinds[nbTraceGroupEmpty], path == callback);
+  }
+}
+
+RUN_TESTS(TEST(everyKindOfSpaceGivesTheSameBits), TEST(lookingChangesNothing), TEST(aRestoredWorldReplaysTheSameBits),
+          TEST(aSteadyStepAllocatesNothing), TEST(theTraceHoldsTheWeightOfARestingBox))
