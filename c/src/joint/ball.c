@@ -1,0 +1,31 @@
+/* The ball joint: two bodies share a point. */
+#include "joint/rows.h"
+
+static int buildRows(const void *joint, const nbFrame *frame1, const nbFrame *frame2, nbRow *rows) {
+  nbStance stance = nbStanceOf(joint, frame1, frame2);
+  return nbFinishRows(&stance, rows, nbLockAnchors(&stance, NULL, rows));
+}
+
+static const nbLinkageClass ball = {
+    .base = {dJointTypeBall, "ball", sizeof(nbLinkage), buildRows, nbRefitLinkage, NULL}, .keepsSoftness = true};
+
+dJointID dJointCreateBall(dWorldID world, dJointGroupID group) {
+  return nbCreateLinkage(__func__, world, group, &ball);
+}
+
+void dJointSetBallAnchor(dJointID joint, dReal x, dReal y, dReal z) {
+  nbSetAnchor(__func__, joint, &ball, nbBothSides, nbVec(x, y, z));
+}
+
+void dJointSetBallAnchor2(dJointID joint, dReal x, dReal y, dReal z) {
+  nbSetAnchor(__func__, joint, &ball, nbSecondSide, nbVec(x, y, z));
+}
+
+void dJointGetBallAnchor(dJointID joint, dVector3 result) { nbGetAnchor(__func__, joint, &ball, 0, result); }
+void dJointGetBallAnchor2(dJointID joint, dVector3 result) { nbGetAnchor(__func__, joint, &ball, 1, result); }
+
+void dJointSetBallParam(dJointID joint, int parameter, dReal value) {
+  nbSetParameter(__func__, joint, &ball, parameter, value);
+}
+
+dReal dJointGetBallParam(dJointID joint, int parameter) { return nbGetParameter(__func__, joint, &ball, parameter); }

@@ -1,0 +1,182 @@
+/* Making and placing joints, and reading how they stand. */
+#include "joint/linkage.h"
+
+#include "math/precise.h"
+
+void *nbCreateLinkage(const char *function, dWorldID world, dJointGroupID group, const nbLinkageClass *type) {
+  nbLinkage *joint = nbJointCreate(function, world, group, &type->base);
+  if (!joint) {
+    return NULL;
+  }
+  dReal erp = world->solver.erp, cfm = world->solver.cfm;
+  for (int i = 0; i < 3; i++) {
+    joint->axes[i][0] = joint->axes[i][1] = type->axes[i];
+    joint->freedoms[i] =
+        (nbFreedom){.low = -NB_INFINITY, .high = NB_INFINITY, .fudge = 1, .cfm = cfm, .stopErp = erp, .stopCfm = cfm};
+  }
+  joint->rest = (nbQuat){1, 0, 0, 0};
+  joint->suspensionErp = erp;
+  joint->suspensionCfm = cfm;
+  joint->ownsErp = joint->ownsCfm = type->keepsSoftness;
+  return joint;
+}
+
+static bool hasBody(const nbLinkage *joint) { return joint->lasting.joint.bodies[0] || joint->lasting.joint.bodies[1]; }
+
+static void placed(nbLinkage *joint) {
+  joint->givenInWorld = !hasBody(joint);
+  nbJointChanged(&joint->lasting);
+}
+
+void nbPlaceAnchor(nbLinkage *joint, unsigned sides, nbVec3 point) {
+  for (int side = 0; side < 2; side++) {
+    nbFrame frame = nbJointFrame(&joint->lasting, side);
+    if (sides >> side & 1) {
+      joint->lasting.state.anchors[side] = nbUnrotate(frame.rotation, nbSub(point, frame.position));
+    }
+  }
+  placed(joint);
+}
+
+void nbPlaceAxis(nbLinkage *joint, int axis, nbVec3 direction) {
+  for (int side = 0; side < 2; side++) {
+    joint->axes[axis][side] = nbUnrotate(nbJointFrame(&joint->lasting, side).rotation, direction);
+  }
+  placed(joint);
+}
+
+static int ownerOf(const nbLinkage *joint, int axis) { return (int)(nbClassOf(joint)->secondOwns >> axis & 1); }
+
+void nbZeroAngles(nbLinkage *joint) {
+  nbStance stance = nbPresentStance(joint);
+  joint->rest = nbRelativeRotation(&stance);
+  for (int axis = 0; axis < 3; axis++) {
+    int owner = ownerOf(joint, axis);
+    joint->axes[axis][!owner] = nbUnrotate(stance.frames[!owner].rotation, nbAxisAt(&stance, axis, owner));
+  }
+}
+
+void nbRefitLinkage(nbLastingJoint *lasting, const nbFrame *before) {
+  nbLinkage *joint = (nbLinkage *)lasting;
+  if (!hasBody(joint)) {
+    return;
+  }
+  int old = joint->home;
+  joint->home = !lasting->joint.bodies[0];
+  nbFrame frame = joint->givenInWorld ? before[old] : nbJointFrame(lasting, joint->home);
+  for (int axis = 0; axis < 3; axis++) {
+    nbPlaceAxis(joint, axis, nbRotate(frame.rotation, joint->axes[axis][old]));
+  }
+  nbPlaceAnchor(joint, nbBothSides, nbAdd(frame.position, nbRotate(frame.rotation, lasting->state.anchors[old])));
+  nbZeroAngles(joint);
+}
+
+bool nbCheckAxis(const char *function, nbVec3 given, nbVec3 *direction) {
+  if (!nbDirectionOf(nbPreciseFrom(given), direction)) {
+    nbReportError(function, "the axis is (%g, %g, %g); it must be finite and not zero", given.x, given.y, given.z);
+    return false;
+  }
+  return true;
+}
+
+nbLinkage *nbSetAnchor(const char *function, dJointID id, const nbLinkageClass *type, unsigned sides, nbVec3 point) {
+  nbLinkage *joint = nbLinkageAs(function, id, type);
+  if (!joint || !nbCheckFinite3(function, "the anchor", point.x, point.y, point.z)) {
+    return NULL;
+  }
+  nbPlaceAnchor(joint, sides, point);
+  if (sides == nbBothSides) {
+    nbZeroAngles(joint);
+  }
+  return joint;
+}
+
+nbLinkage *nbSetAxis(const char *function, dJointID id, const nbLinkageClass *type, int axis, nbVec3 direction) {
+  nbLinkage *joint = nbLinkageAs(function, id, type);
+  if (!joint || !nbCheckAxis(function, direction, &direction)) {
+    return NULL;
+  }
+  nbPlaceAxis(joint, axis, direction);
+  nbZeroAngles(joint);
+  return joint;
+}
+
+void nbSetAnchorApart(const char *function, dJointID id, const nbLinkageClass *type, nbVec3 point, int side,
+                      nbVec3 offset) {
+  nbLinkage *joint = nbCheckFinite3(function, "the offset", offset.x, offset.y, offset.z)
+                         ? nbSetAnchor(function, id, type, nbBothSides, point)
+                         : NULL;
+  if (joint) {
+    nbPlaceAnchor(joint, 1U << side, nbAdd(point, offset));
+  }
+}
+
+/* False after an error. */
+static bool readStance(const char *function, dJointID id, const nbLinkageClass *type, nbStance *stance) {
+  const nbLinkage *joint = nbLinkageAs(function, id, type);
+  if (joint) {
+    *stance = nbPresentStance(joint);
+  }
+  return joint != NULL;
+}
+
+void nbGetAnchor(const char *function, dJointID id, const nbLinkageClass *type, int side, dReal *result) {
+  nbStance stance;
+  if (readStance(function, id, type, &stance) && nbCheckGiven(function, "result", result)) {
+    nbVecTo(result, nbAnchorAt(&stance, side));
+  }
+}
+
+void nbGetAxis(const char *function, dJointID id, const nbLinkageClass *type, int axis, dReal *result) {
+  nbStance stance;
+  if (readStance(function, id, type, &stance) && nbCheckGiven(function, "result", result)) {
+    nbVecTo(result, nbAxisAt(&stance, axis, ownerOf(stance.joint, axis)));
+  }
+}
+
+dReal nbGetPosition(const char *function, dJointID id, const nbLinkageClass *type, int freedom) {
+  nbStance stance;
+  return readStance(function, id, type, &stance) && hasBody(stance.joint) ? type->measure(&stance, freedom).error : 0;
+}
+
+dReal nbGetRate(const char *function, dJointID id, const nbLinkageClass *type, int freedom) {
+  nbStance stance;
+  if (!readStance(function, id, type, &stance)) {
+    return 0;
+  }
+  nbRow row = type->measure(&stance, freedom);
+  dReal rate = 0;
+  for (int side = 0; side < 2; side++) {
+    const nbBody *body = id->bodies[side];
+    if (body) {
+      rate += (side ? -1 : 1) * nbDot(row.linear, nbVecFrom(body->motion.velocity)) +
+              nbDot(side ? row.angular2 : row.angular1, nbVecFrom(body->motion.spin));
+    }
+  }
+  return rate;
+}
+
+void nbPushAlong(nbLinkage *joint, const nbRow *row, dReal amount) {
+  for (int side = 0; side < 2; side++) {
+    nbBody *body = joint->lasting.joint.bodies[side];
+    nbVec3 force = nbScale(row->linear, side ? -amount : amount),
+           torque = nbScale(side ? row->angular2 : row->angular1, amount);
+    if (body) {
+      dBodyAddForce(body, force.x, force.y, force.z);
+      dBodyAddTorque(body, torque.x, torque.y, torque.z);
+    }
+  }
+}
+
+void nbPushFreedoms(const char *function, dJointID id, const nbLinkageClass *type, int first, const dReal *amounts,
+                    int count) {
+  nbStance stance;
+  bool valid = readStance(function, id, type, &stance);
+  for (int i = 0; valid && i < count; i++) {
+    valid = nbCheckFinite(function, type->turning >> (first + i) & 1 ? "the torque" : "the force", amounts[i]);
+  }
+  for (int i = 0; valid && i < count; i++) {
+    nbRow row = type->measure(&stance, first + i);
+    nbPushAlong((nbLinkage *)id, &row, amounts[i]);
+  }
+}

@@ -1,0 +1,110 @@
+/* The record that every type of lasting joint shares, and the public functions that they all delegate to.
+ * A type says which rows lock it and how each of its freedoms is measured; the motors, stops, getters and setters
+ * follow from that. Functions that take `function` validate, and report a fault under that name. */
+#pragma once
+
+#include "joint/joint.h"
+
+/* The motor and the stops of one way in which a joint can move. */
+typedef struct nbFreedom {
+  dReal low, high, velocity, maxForce, fudge, bounce, cfm, stopErp, stopCfm;
+} nbFreedom;
+
+/* Its anchors are in `lasting.state`. */
+typedef struct nbLinkage {
+  nbLastingJoint lasting;
+  nbVec3 axes[3][2]; /* Each in the frame of each body. In the body that does not own it, where it was at rest. */
+  nbQuat rest;       /* The rotation of body 2 in the frame of body 1, at angle 0. */
+  nbFreedom freedoms[3];
+  dReal suspensionErp, suspensionCfm;
+  bool ownsErp, ownsCfm; /* Otherwise its locks follow the world's. */
+  bool givenInWorld;     /* It was set up before it had a body. */
+  int home;              /* The side in whose frame it keeps its place when it is attached again. */
+} nbLinkage;
+
+/* A joint with its bodies at given frames. */
+typedef struct nbStance {
+  const nbLinkage *joint;
+  nbFrame frames[2];
+} nbStance;
+
+/* How a freedom stands: the position is the row's `error`, and the row's speed is its rate. */
+typedef nbRow nbMeasure(const nbStance *stance, int freedom);
+
+typedef struct nbLinkageClass {
+  nbJointClass base;
+  nbMeasure *measure; /* NULL if it has no freedom with a motor. */
+  int freedoms;
+  unsigned turning;    /* A bit for each freedom that is an angle. */
+  unsigned stopless;   /* A bit for each freedom that has a motor only. */
+  unsigned secondOwns; /* A bit for each axis that is fixed in body 2, not body 1. */
+  nbVec3 axes[3];      /* At first. */
+  bool keepsSoftness;  /* It copies the world's ERP and CFM when it is made, and dParamCFM is that of its locks. */
+} nbLinkageClass;
+
+static inline const nbLinkageClass *nbClassOf(const nbLinkage *joint) {
+  return (const nbLinkageClass *)joint->lasting.joint.type;
+}
+
+static inline nbStance nbPresentStance(const nbLinkage *joint) {
+  return (nbStance){joint, {nbJointFrame(&joint->lasting, 0), nbJointFrame(&joint->lasting, 1)}};
+}
+
+static inline nbVec3 nbAnchorAt(const nbStance *stance, int side) {
+  return nbAdd(stance->frames[side].position,
+               nbRotate(stance->frames[side].rotation, stance->joint->lasting.state.anchors[side]));
+}
+
+static inline nbVec3 nbAxisAt(const nbStance *stance, int axis, int side) {
+  return nbRotate(stance->frames[side].rotation, stance->joint->axes[axis][side]);
+}
+
+static inline nbQuat nbRelativeRotation(const nbStance *stance) {
+  return nbQuatMul(nbConjugate(stance->frames[0].rotation), stance->frames[1].rotation);
+}
+
+void *nbCreateLinkage(const char *function, dWorldID world, dJointGroupID group, const nbLinkageClass *type);
+
+static inline void *nbLinkageAs(const char *function, dJointID joint, const nbLinkageClass *type) {
+  return nbJointAs(function, joint, &type->base);
+}
+
+/* ---- Placing. Vectors are in the world. ---- */
+
+enum { nbFirstSide = 1, nbSecondSide = 2, nbBothSides = 3 };
+
+void nbPlaceAnchor(nbLinkage *joint, unsigned sides, nbVec3 point);
+void nbPlaceAxis(nbLinkage *joint, int axis, nbVec3 direction);
+
+/* Makes the present pose the one at which every angle is 0. */
+void nbZeroAngles(nbLinkage *joint);
+
+/* The `attached` hook of most types: as in ODE, the anchor and axes stay where they were within the first body. */
+void nbRefitLinkage(nbLastingJoint *lasting, const nbFrame *before);
+
+bool nbCheckAxis(const char *function, nbVec3 given, nbVec3 *direction);
+
+/* Each returns the joint, or NULL after an error. Setting an axis, or both anchors, zeroes the angles. */
+nbLinkage *nbSetAnchor(const char *function, dJointID id, const nbLinkageClass *type, unsigned sides, nbVec3 point);
+nbLinkage *nbSetAxis(const char *function, dJointID id, const nbLinkageClass *type, int axis, nbVec3 direction);
+
+/* Sets both anchors, and then moves that of one side by `offset`. */
+void nbSetAnchorApart(const char *function, dJointID id, const nbLinkageClass *type, nbVec3 point, int side,
+                      nbVec3 offset);
+
+void nbGetAnchor(const char *function, dJointID id, const nbLinkageClass *type, int side, dReal *result);
+void nbGetAxis(const char *function, dJointID id, const nbLinkageClass *type, int axis, dReal *result);
+
+/* ---- Freedoms ---- */
+
+dReal nbGetPosition(const char *function, dJointID id, const nbLinkageClass *type, int freedom);
+dReal nbGetRate(const char *function, dJointID id, const nbLinkageClass *type, int freedom);
+
+/* Adds a force or torque for each of the first `count` freedoms from `first` to the bodies, for the next step. */
+void nbPushFreedoms(const char *function, dJointID id, const nbLinkageClass *type, int first, const dReal *amounts,
+                    int count);
+void nbPushAlong(nbLinkage *joint, const nbRow *row, dReal amount);
+
+/* A null `type` accepts any. */
+void nbSetParameter(const char *function, dJointID id, const nbLinkageClass *type, int parameter, dReal value);
+dReal nbGetParameter(const char *function, dJointID id, const nbLinkageClass *type, int parameter);

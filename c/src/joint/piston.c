@@ -1,0 +1,68 @@
+/* The piston: two bodies slide along one axis and turn about it. */
+#include "joint/rows.h"
+
+/* Any point of the axis will do for the forces. The one nearest to the bodies gives the shortest levers. */
+static nbVec3 bearingOf(const nbStance *stance) {
+  nbVec3 anchor = nbAnchorAt(stance, stance->joint->home), axis = nbAxisAt(stance, 0, 0);
+  return nbAddScaled(anchor, axis, nbDot(nbSub(nbMiddleOf(stance), anchor), axis));
+}
+
+static nbRow measure(const nbStance *stance, int freedom) {
+  return freedom == 0 ? nbMeasureSlide(stance, 0, bearingOf(stance)) : nbMeasureTwist(stance, 0);
+}
+
+static int buildRows(const void *joint, const nbFrame *frame1, const nbFrame *frame2, nbRow *rows) {
+  nbStance stance = nbStanceOf(joint, frame1, frame2);
+  return nbFinishRows(&stance, rows, nbLockAxis(&stance, 0, nbLockToLine(&stance, 0, bearingOf(&stance), rows)));
+}
+
+static const nbLinkageClass piston = {
+    .base = {dJointTypePiston, "piston", sizeof(nbLinkage), buildRows, nbRefitLinkage, NULL},
+    .measure = measure,
+    .freedoms = 2,
+    .turning = 2,
+    .axes = {{1, 0, 0}}};
+
+dJointID dJointCreatePiston(dWorldID world, dJointGroupID group) {
+  return nbCreateLinkage(__func__, world, group, &piston);
+}
+
+void dJointSetPistonAnchor(dJointID joint, dReal x, dReal y, dReal z) {
+  nbSetAnchor(__func__, joint, &piston, nbBothSides, nbVec(x, y, z));
+}
+
+void dJointSetPistonAxis(dJointID joint, dReal x, dReal y, dReal z) {
+  nbSetAxis(__func__, joint, &piston, 0, nbVec(x, y, z));
+}
+
+void dJointSetPistonAnchorOffset(dJointID joint, dReal x, dReal y, dReal z, dReal dx, dReal dy, dReal dz) {
+  nbSetAnchorApart(__func__, joint, &piston, nbVec(x, y, z), 0, nbVec(dx, dy, dz));
+}
+
+void dJointSetPistonAxisDelta(dJointID joint, dReal x, dReal y, dReal z, dReal dx, dReal dy, dReal dz) {
+  nbLinkage *linkage = nbCheckFinite3(__func__, "the offset", dx, dy, dz)
+                           ? nbSetAxis(__func__, joint, &piston, 0, nbVec(x, y, z))
+                           : NULL;
+  if (linkage) {
+    nbStance stance = nbPresentStance(linkage);
+    nbPlaceAnchor(linkage, nbFirstSide, nbSub(nbAnchorAt(&stance, 1), nbVec(dx, dy, dz)));
+  }
+}
+
+void dJointGetPistonAnchor(dJointID joint, dVector3 result) { nbGetAnchor(__func__, joint, &piston, 0, result); }
+void dJointGetPistonAnchor2(dJointID joint, dVector3 result) { nbGetAnchor(__func__, joint, &piston, 1, result); }
+void dJointGetPistonAxis(dJointID joint, dVector3 result) { nbGetAxis(__func__, joint, &piston, 0, result); }
+dReal dJointGetPistonPosition(dJointID joint) { return nbGetPosition(__func__, joint, &piston, 0); }
+dReal dJointGetPistonPositionRate(dJointID joint) { return nbGetRate(__func__, joint, &piston, 0); }
+dReal dJointGetPistonAngle(dJointID joint) { return nbGetPosition(__func__, joint, &piston, 1); }
+dReal dJointGetPistonAngleRate(dJointID joint) { return nbGetRate(__func__, joint, &piston, 1); }
+
+void dJointSetPistonParam(dJointID joint, int parameter, dReal value) {
+  nbSetParameter(__func__, joint, &piston, parameter, value);
+}
+
+dReal dJointGetPistonParam(dJointID joint, int parameter) {
+  return nbGetParameter(__func__, joint, &piston, parameter);
+}
+
+void dJointAddPistonForce(dJointID joint, dReal force) { nbPushFreedoms(__func__, joint, &piston, 0, &force, 1); }

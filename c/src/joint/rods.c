@@ -1,0 +1,130 @@
+/* The double ball and the double hinge: a rod of fixed length between a point of each body. */
+#include "joint/rows.h"
+
+typedef struct Rod {
+  nbLinkage linkage;
+  dReal length;
+} Rod;
+
+static nbVec3 spanOf(const nbStance *stance) { return nbSub(nbAnchorAt(stance, 0), nbAnchorAt(stance, 1)); }
+
+static nbRow *lockLength(const nbStance *stance, nbRow *rows) {
+  nbVec3 span = spanOf(stance), arms[2];
+  for (int side = 0; side < 2; side++) {
+    arms[side] = nbRotate(stance->frames[side].rotation, stance->joint->lasting.state.anchors[side]);
+  }
+  dReal error = nbLength(span) - ((const Rod *)stance->joint)->length;
+  return nbLockRow(stance, nbSlidingRow(arms[0], arms[1], nbNormalizeOr(span, nbVec(1, 0, 0)), error), rows);
+}
+
+static int buildBallRows(const void *joint, const nbFrame *frame1, const nbFrame *frame2, nbRow *rows) {
+  nbStance stance = nbStanceOf(joint, frame1, frame2);
+  return nbFinishRows(&stance, rows, lockLength(&stance, rows));
+}
+
+static int buildHingeRows(const void *joint, const nbFrame *frame1, const nbFrame *frame2, nbRow *rows) {
+  nbStance stance = nbStanceOf(joint, frame1, frame2);
+  nbRow *next = nbLockRow(&stance, nbMeasureSlide(&stance, 0, nbMiddleOf(&stance)), lockLength(&stance, rows));
+  return nbFinishRows(&stance, rows, nbLockAxis(&stance, 0, next));
+}
+
+static void measureLength(nbLinkage *joint) {
+  nbStance stance = nbPresentStance(joint);
+  ((Rod *)joint)->length = nbLength(spanOf(&stance));
+}
+
+/* Each end stays where it was in its own body, or in the world if it was given before there were bodies. */
+static void refit(nbLastingJoint *lasting, const nbFrame *before) {
+  nbLinkage *joint = (nbLinkage *)lasting;
+  const nbVec3 ends[] = {lasting->state.anchors[0], lasting->state.anchors[1]};
+  bool inWorld = joint->givenInWorld;
+  nbRefitLinkage(lasting, before);
+  for (int side = 0; side < 2; side++) {
+    lasting->state.anchors[side] = ends[side];
+    if (inWorld) {
+      nbPlaceAnchor(joint, 1U << side, ends[side]);
+    }
+  }
+  measureLength(joint);
+}
+
+static void setEnd(const char *function, dJointID id, const nbLinkageClass *type, unsigned side, nbVec3 point) {
+  nbLinkage *joint = nbSetAnchor(function, id, type, side, point);
+  if (joint) {
+    measureLength(joint);
+  }
+}
+
+static dReal lengthOf(const char *function, dJointID id, const nbLinkageClass *type) {
+  const Rod *rod = nbLinkageAs(function, id, type);
+  return rod ? rod->length : 0;
+}
+
+static const nbLinkageClass doubleBall = {
+    .base = {dJointTypeDBall, "double ball", sizeof(Rod), buildBallRows, refit, NULL}, .keepsSoftness = true};
+
+dJointID dJointCreateDBall(dWorldID world, dJointGroupID group) {
+  return nbCreateLinkage(__func__, world, group, &doubleBall);
+}
+
+void dJointSetDBallAnchor1(dJointID joint, dReal x, dReal y, dReal z) {
+  setEnd(__func__, joint, &doubleBall, nbFirstSide, nbVec(x, y, z));
+}
+
+void dJointSetDBallAnchor2(dJointID joint, dReal x, dReal y, dReal z) {
+  setEnd(__func__, joint, &doubleBall, nbSecondSide, nbVec(x, y, z));
+}
+
+void dJointGetDBallAnchor1(dJointID joint, dVector3 result) { nbGetAnchor(__func__, joint, &doubleBall, 0, result); }
+void dJointGetDBallAnchor2(dJointID joint, dVector3 result) { nbGetAnchor(__func__, joint, &doubleBall, 1, result); }
+dReal dJointGetDBallDistance(dJointID joint) { return lengthOf(__func__, joint, &doubleBall); }
+
+void dJointSetDBallDistance(dJointID joint, dReal distance) {
+  Rod *rod = nbLinkageAs(__func__, joint, &doubleBall);
+  if (rod && nbCheckSize(__func__, "distance", distance)) {
+    rod->length = distance;
+    nbJointChanged(&rod->linkage.lasting);
+  }
+}
+
+void dJointSetDBallParam(dJointID joint, int parameter, dReal value) {
+  nbSetParameter(__func__, joint, &doubleBall, parameter, value);
+}
+
+dReal dJointGetDBallParam(dJointID joint, int parameter) {
+  return nbGetParameter(__func__, joint, &doubleBall, parameter);
+}
+
+static const nbLinkageClass doubleHinge = {
+    .base = {dJointTypeDHinge, "double hinge", sizeof(Rod), buildHingeRows, refit, NULL},
+    .axes = {{1, 0, 0}},
+    .keepsSoftness = true};
+
+dJointID dJointCreateDHinge(dWorldID world, dJointGroupID group) {
+  return nbCreateLinkage(__func__, world, group, &doubleHinge);
+}
+
+void dJointSetDHingeAxis(dJointID joint, dReal x, dReal y, dReal z) {
+  nbSetAxis(__func__, joint, &doubleHinge, 0, nbVec(x, y, z));
+}
+
+void dJointSetDHingeAnchor1(dJointID joint, dReal x, dReal y, dReal z) {
+  setEnd(__func__, joint, &doubleHinge, nbFirstSide, nbVec(x, y, z));
+}
+
+void dJointSetDHingeAnchor2(dJointID joint, dReal x, dReal y, dReal z) {
+  setEnd(__func__, joint, &doubleHinge, nbSecondSide, nbVec(x, y, z));
+}
+
+void dJointGetDHingeAnchor1(dJointID joint, dVector3 result) { nbGetAnchor(__func__, joint, &doubleHinge, 0, result); }
+void dJointGetDHingeAnchor2(dJointID joint, dVector3 result) { nbGetAnchor(__func__, joint, &doubleHinge, 1, result); }
+dReal dJointGetDHingeDistance(dJointID joint) { return lengthOf(__func__, joint, &doubleHinge); }
+void dJointGetDHingeAxis(dJointID joint, dVector3 result) { nbGetAxis(__func__, joint, &doubleHinge, 0, result); }
+
+void dJointSetDHingeParam(dJointID joint, int parameter, dReal value) {
+  nbSetParameter(__func__, joint, &doubleHinge, parameter, value);
+}
+
+dReal dJointGetDHingeParam(dJointID joint, int parameter) {
+  return nbGetParameter(__func__, joint, &doubleHinge, parameter);
+}
