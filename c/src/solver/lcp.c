@@ -104,7 +104,6 @@ static void holdRow(nbLcp *lcp, int place) {
     lcp->factor[i - 1] = line;
     lcp->firstColumns[i - 1] = first > place ? first - 1 : first;
     lcp->freeRows[i - 1] = lcp->freeRows[i];
-    lcp->step[i - 1] = lcp->step[i];
   }
   lcp->factor[--lcp->freeCount] = spare;
 }
