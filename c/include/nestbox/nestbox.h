@@ -5,6 +5,7 @@
 #include <ode/ode.h>
 
 #include <nestbox/context.h>
+#include <nestbox/joint.h>
 #include <nestbox/pass.h>
 #include <nestbox/shape.h>
 #include <nestbox/snapshot.h>
