@@ -10,7 +10,6 @@ type Set3 = (object: Pointer, x: number, y: number, z: number) => void;
 type Set6 = (object: Pointer, a: number, b: number, c: number, x: number, y: number, z: number) => void;
 type Fill = (object: Pointer, result: Pointer) => void;
 type Map3 = (object: Pointer, x: number, y: number, z: number, result: Pointer) => void;
-type Depth = (geom: Pointer, x: number, y: number, z: number) => number;
 type List = (object: Pointer, items: Pointer, capacity: number) => number;
 
 /**
@@ -117,11 +116,7 @@ export interface Exports extends Record<JointFunction, (...values: number[]) => 
   dMassSetZero: Act;
   dMassSetParameters(mass: Pointer, ...values: number[]): void;
   dMassSetSphere(mass: Pointer, density: number, radius: number): void;
-  dMassSetBox(mass: Pointer, density: number, x: number, y: number, z: number): void;
-  dMassSetCapsule(mass: Pointer, density: number, axis: number, radius: number, length: number): void;
-  dMassSetCylinder(mass: Pointer, density: number, axis: number, radius: number, length: number): void;
-  dMassSetTrimesh(mass: Pointer, density: number, geom: Pointer): void;
-  nbMassSetConvex(mass: Pointer, density: number, geom: Pointer): void;
+  nbMassSetGeomTotal(mass: Pointer, total: number, geom: Pointer): void;
   dMassAdjust: Set1;
   dMassTranslate: Set3;
   dMassRotate: Set1;
@@ -144,7 +139,7 @@ export interface Exports extends Record<JointFunction, (...values: number[]) => 
   dGeomGetPosition: Get;
   dGeomSetQuaternion: Set1;
   dGeomGetQuaternion: Fill;
-  dGeomGetRotation: Get;
+  dGeomGetOffsetRotation: Get;
   dGeomSetOffsetPosition: Set3;
   dGeomGetOffsetPosition: Get;
   dGeomSetOffsetQuaternion: Set1;
@@ -153,27 +148,26 @@ export interface Exports extends Record<JointFunction, (...values: number[]) => 
   nbGeomSetSurface(geom: Pointer, surface: Pointer, direction: Pointer): void;
   nbGeomSetSensor: Set1;
   nbGeomIsSensor: Get;
+  nbGeomGetVolume: Get;
+  nbGeomPointDepth(geom: Pointer, x: number, y: number, z: number): number;
+  nbGeomDistance(geom1: Pointer, geom2: Pointer, point1: Pointer, point2: Pointer): number;
   dCollide(geom1: Pointer, geom2: Pointer, flags: number, contacts: Pointer, skip: number): number;
 
   dCreateSphere(space: Pointer, radius: number): Pointer;
   dGeomSphereSetRadius: Set1;
   dGeomSphereGetRadius: Get;
-  dGeomSpherePointDepth: Depth;
   dCreateBox(space: Pointer, x: number, y: number, z: number): Pointer;
   dGeomBoxSetLengths: Set3;
   dGeomBoxGetLengths: Fill;
-  dGeomBoxPointDepth: Depth;
   dCreateCapsule(space: Pointer, radius: number, length: number): Pointer;
   dGeomCapsuleSetParams(geom: Pointer, radius: number, length: number): void;
   dGeomCapsuleGetParams(geom: Pointer, radius: Pointer, length: Pointer): void;
-  dGeomCapsulePointDepth: Depth;
   dCreateCylinder(space: Pointer, radius: number, length: number): Pointer;
   dGeomCylinderSetParams(geom: Pointer, radius: number, length: number): void;
   dGeomCylinderGetParams(geom: Pointer, radius: Pointer, length: Pointer): void;
   dCreatePlane(space: Pointer, a: number, b: number, c: number, d: number): Pointer;
   dGeomPlaneSetParams(geom: Pointer, a: number, b: number, c: number, d: number): void;
   dGeomPlaneGetParams: Fill;
-  dGeomPlanePointDepth: Depth;
   dCreateRay(space: Pointer, length: number): Pointer;
   dGeomRaySetLength: Set1;
   dGeomRayGetLength: Get;
@@ -183,7 +177,7 @@ export interface Exports extends Record<JointFunction, (...values: number[]) => 
   dGeomRayGetBackfaceCull: Get;
   dGeomRaySetClosestHit: Set1;
   dGeomRayGetClosestHit: Get;
-  dCreateConvex(space: Pointer, planes: 0, planeCount: 0, points: Pointer, count: number, polygons: 0): Pointer;
+  nbCreateHull(space: Pointer, points: Pointer, count: number): Pointer;
   dGeomTriMeshDataCreate(): Pointer;
   dGeomTriMeshDataDestroy: Act;
   dGeomTriMeshDataBuildSingle(data: Pointer, ...values: number[]): void;

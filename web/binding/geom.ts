@@ -227,18 +227,22 @@ export class Geom extends Collider {
     engine.check();
   }
 
-  /** How far inside a sphere, box, capsule or plane a point is; negative outside. */
+  /** In m³; 0 for a plane, a ray or a heightfield. */
+  get volume(): number {
+    return this.context.c.nbGeomGetVolume(this.pointer);
+  }
+
+  /** How far inside the geom a point is; negative outside. A mesh has no inside. */
   pointDepth(point: VectorLike): number {
-    const { c } = this.context;
-    const depths: Partial<Record<ShapeType, typeof c.dGeomBoxPointDepth>> = {
-      sphere: c.dGeomSpherePointDepth,
-      box: c.dGeomBoxPointDepth,
-      capsule: c.dGeomCapsulePointDepth,
-      plane: c.dGeomPlanePointDepth,
-    };
-    const depth = depths[this.type];
-    if (!depth) throw new NestboxError(`A ${this.type} has no point depth`);
-    return depth(this.pointer, ...vector("point", point));
+    return this.context.c.nbGeomPointDepth(this.pointer, ...vector("point", point));
+  }
+
+  /** The gap between two geoms, or minus the depth if they overlap. */
+  distanceTo(other: Geom): number {
+    const { context } = this;
+    const distance = context.c.nbGeomDistance(this.pointer, context.own("other", other, "geom"), 0, 0);
+    context.engine.check();
+    return distance;
   }
 
   destroy(): void {

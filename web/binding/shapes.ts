@@ -160,7 +160,7 @@ export function createShape(context: Context, space: Pointer, shape: Shape, data
     case "convex": {
       checkList("points", shape.points, 1);
       const flat = shape.points.flatMap((point, i) => vector(`points[${i}]`, point));
-      return c.dCreateConvex(space, 0, 0, upload(context, "points", flat), shape.points.length, 0);
+      return c.nbCreateHull(space, upload(context, "points", flat), shape.points.length);
     }
     case "trimesh":
       return c.dCreateTriMesh(space, data, 0, 0, 0);

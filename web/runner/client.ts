@@ -52,6 +52,10 @@ export class RunnerClient {
     return this.#state === "idle" && !this.#wanted && !this.status?.seeking;
   }
 
+  get hasQueued(): boolean {
+    return this.#queue.length > 0;
+  }
+
   get #runsScript(): boolean {
     const script = this.#current ? scriptOf(this.#current.scene) : "";
     return script.trim() !== "" && script !== this.#banned;

@@ -12,7 +12,7 @@ export type Action =
   /** `revision` numbers the page's versions of the scene, so that after a refusal it knows which one to go back to. */
   | { type: "load"; scene: Scene; revision: number }
   | { type: "command"; command: Command; revision?: number }
-  | { type: "play" | "pause" | "step" | "reset" }
+  | { type: "play" | "pause" | "step" | "back" | "reset" }
   | { type: "seek"; step: number }
   | { type: "speed"; speed: number };
 

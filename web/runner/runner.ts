@@ -137,12 +137,12 @@ export class Runner {
     const timeline = this.#timeline;
     if (!timeline) return;
     if (action.type === "reset") this.#build(this.#latest as Scene);
-    else if (action.type === "step" || action.type === "seek") {
+    else if (action.type === "step" || action.type === "back" || action.type === "seek") {
+      const from = this.#target ?? timeline.step;
+      const wanted =
+        action.type === "seek" ? Math.min(action.step, timeline.head) : from + (action.type === "step" ? 1 : -1);
       this.#playing = false;
-      this.#target =
-        action.type === "seek"
-          ? Math.min(Math.max(action.step, 0), timeline.head)
-          : (this.#target ?? timeline.step) + 1;
+      this.#target = Math.max(wanted, 0);
     } else if (action.type === "command") {
       if (this.#target !== undefined) this.#guard(timeline, () => this.#seek(timeline, Infinity));
       if (action.command.type === "edit") this.#edit(timeline, action.command.edit);
@@ -151,7 +151,7 @@ export class Runner {
   }
 
   #edit(timeline: Timeline, edit: Edit): void {
-    const { scene } = applyEdit(this.#latest as Scene, edit);
+    const scene = applyEdit(this.#latest as Scene, edit);
     if (timeline.step === 0) {
       // Building afresh gives the very bits that the saved file will give.
       validateScene(scene);

@@ -53,7 +53,7 @@ export class Session {
     const { sim } = this;
     switch (command.type) {
       case "edit": {
-        const { scene } = applyEdit(sim.scene, command.edit);
+        const scene = applyEdit(sim.scene, command.edit);
         validateScene(scene);
         sim.update(scene, command.edit.renames);
         break;

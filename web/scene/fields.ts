@@ -6,7 +6,7 @@ import * as v from "valibot";
  */
 export type FieldInfo =
   | { kind: "number"; initial?: number; unit?: string; min?: number; max?: number; integer?: boolean }
-  | { kind: "vector"; initial?: readonly number[]; unit?: string; size: number }
+  | { kind: "vector"; initial?: readonly number[]; unit?: string; size: number; integer?: boolean }
   | { kind: "choice"; initial?: string; options: readonly string[] }
   | { kind: "flag"; initial: boolean }
   | { kind: "quaternion" | "text" | "name" | "color" | "bits" | "body" | "bodies" | "data" };
