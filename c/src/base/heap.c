@@ -5,13 +5,14 @@
 #include <limits.h>
 #include <string.h>
 
-/* Sizes go up by 16 bytes to 512, and then double to 16 kB. A larger block has a chunk to itself. */
+/* Sizes go up by 16 bytes to 128, by cache lines to 512, and then double to 16 kB. A larger block has a chunk to
+ * itself. */
 enum { fineLimit = 512, fineClasses = fineLimit / 16, smallLimit = 16384, runBytes = 4096 };
 enum { leastChunk = 32768, mostChunk = 1 << 20 };
 
 static int classOf(size_t size) {
   if (size <= fineLimit) {
-    return size ? (int)((size - 1) / 16) : 0;
+    return size ? (int)((size - 1) / 16) | (size > 128 ? 3 : 0) : 0;
   }
   int sizeClass = fineClasses;
   for (size_t limit = 2 * fineLimit; limit < size; limit *= 2) {

@@ -28,20 +28,21 @@ enum {
   nbBodyTeleported = 4 /* The user has moved it since its last step. */
 };
 
+/* In the order of use, so that position, rotation and velocities share a cache line, as does what a pair asks about. */
 struct dxBody {
-  nbObject object;
-  nbMotion motion;
+  _Alignas(16) nbObject object;
+  _Alignas(16) nbMotion motion;
   nbWorld *world;
   struct dxGeom *geoms;
   struct nbLastingJoint *joints;
-  uint32_t flags;
+  int awakeIndex; /* -1 while it is disabled. */
   int slot;
-  int awakeIndex;    /* -1 while it is disabled. */
-  uint32_t revision; /* Counts the user's moves and changes of mass, which make cached contacts useless. */
-  nbSleepRule sleep;
-  int idleSteps;
-  dReal idleTime;
+  uint32_t flags;
   void (*moved)(dBodyID body);
+  int idleSteps;
+  nbSleepRule sleep;
+  dReal idleTime;
+  uint32_t revision;  /* Counts the user's moves and changes of mass, which make cached contacts useless. */
   nbBody *nextAsleep; /* The ring of an island that fell asleep. NULL if it is awake, or was disabled by hand. */
   nbDamping damping;
   nbVec3 meanVelocity, meanSpin;

@@ -30,21 +30,23 @@ typedef struct nbGeomExtras {
   nbSurface surface; /* Its direction is in the geom's frame. */
 } nbGeomExtras;
 
+/* In the order of use: what the test of a pair reads comes first. */
 struct dxGeom {
   nbObject object;
   nbBounds bounds; /* Exact. */
   nbBody *body;
+  uint32_t flags;
+  dReal reach; /* How far beyond its surface the built-in pass looks for contacts. */
+  unsigned long category, collide;
   const nbPose *pose; /* The body's, or `ownPose`. */
   nbContainer *parent;
-  uint32_t flags;
-  dReal reach;       /* How far beyond its surface the built-in pass looks for contacts. */
-  uint32_t revision; /* Counts edits, so that cached contacts can tell that they are out of date. */
-  int queueIndex, memberIndex, proxy;
-  nbShapeSize size;
-  unsigned long category, collide;
   nbGeom *nextOnBody;
-  nbShape shape; /* A space has only its class here. */
-  int locks;     /* Calls in progress that hand out this geom or its members. */
+  int queueIndex, proxy;
+  nbShapeSize size;
+  nbShape shape;     /* A space has only its class here. */
+  uint32_t revision; /* Counts edits, so that cached contacts can tell that they are out of date. */
+  int memberIndex;
+  int locks; /* Calls in progress that hand out this geom or its members. */
   /* Frees what the shape owns. Runs once, as the geom is destroyed; may be NULL. */
   void (*release)(nbGeom *geom);
   nbGeomExtras *extras;

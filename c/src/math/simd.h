@@ -32,6 +32,16 @@ NB_INLINE nbWide nbLoad(const void *from) {
 
 NB_INLINE void nbStore(void *to, nbWide value) { memcpy(to, &value, sizeof value); }
 
+/* Asks for the cache line at `address`. Wasm has no such instruction, so there it is a load that nothing waits for.
+ * That helps only in a burst, where the misses overlap. */
+NB_INLINE void nbFetch(const void *address) {
+#if defined(__wasm__)
+  (void)*(const volatile char *)address;
+#else
+  __builtin_prefetch(address);
+#endif
+}
+
 /* The lanes of `value` where the mask is set, and 0 elsewhere. */
 NB_INLINE nbWide nbKeep(nbMask mask, nbWide value) { return (nbWide)(mask & (nbMask)value); }
 
@@ -75,6 +85,12 @@ NB_INLINE nbWide nbWideInverse(nbWide a) { return nbKeep(a > 1e-30F, 1.0F / a); 
 
 /* The sum of the first three lanes. */
 NB_INLINE float nbSum3(nbWide a) { return a[0] + a[1] + a[2]; }
+
+/* The cross product of the first three lanes, in the first three lanes. */
+NB_INLINE nbWide nbCross3(nbWide a, nbWide b) {
+  nbWide turned = a * nbShuffle(b, b, 1, 2, 0, 3) - nbShuffle(a, a, 1, 2, 0, 3) * b;
+  return nbShuffle(turned, turned, 1, 2, 0, 3);
+}
 
 /* Four vectors, one in each lane. */
 typedef struct nbWide3 {

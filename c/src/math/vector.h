@@ -16,13 +16,13 @@ typedef struct nbQuat {
 /* In ODE's layout, so that the public getters can point into it. The rotation's columns are the local axes.
  * The fourth number of the position and of each row is 0. */
 typedef struct nbPose {
-  dReal position[4];
   dReal rotation[12];
+  dReal position[4];
 } nbPose;
 
 #define NB_PI 3.14159265358979323846F
 #define NB_INFINITY __builtin_inff()
-#define NB_IDENTITY_POSE ((nbPose){{0, 0, 0, 0}, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}})
+#define NB_IDENTITY_POSE ((nbPose){.rotation = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}})
 
 static inline dReal nbMin(dReal a, dReal b) { return b < a ? b : a; }
 static inline dReal nbMax(dReal a, dReal b) { return a < b ? b : a; }
@@ -157,11 +157,11 @@ static inline nbVec3 nbPointToLocal(const nbPose *pose, nbVec3 a) {
 }
 
 static inline nbPose nbPoseFromAxes(nbVec3 position, nbVec3 x, nbVec3 y, nbVec3 z) {
-  return (nbPose){{position.x, position.y, position.z, 0}, {x.x, y.x, z.x, 0, x.y, y.y, z.y, 0, x.z, y.z, z.z, 0}};
+  return (nbPose){{x.x, y.x, z.x, 0, x.y, y.y, z.y, 0, x.z, y.z, z.z, 0}, {position.x, position.y, position.z, 0}};
 }
 
 static inline nbPose nbPoseFromQuat(nbVec3 position, nbQuat q) {
-  nbPose pose = {{position.x, position.y, position.z, 0}, {0}};
+  nbPose pose = {.position = {position.x, position.y, position.z, 0}};
   nbMatrixFromQuat(pose.rotation, q);
   return pose;
 }

@@ -23,7 +23,7 @@ static dReal bulkOf(const nbShape *shape) {
 
 /* Works in the frame of the larger shape, whose far corners are then exact. */
 static void place(const nbNarrowQuery *query, Placed *placed) {
-  static const nbPose identity = {{0, 0, 0, 0}, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}};
+  static const nbPose identity = {.rotation = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}};
   bool first = bulkOf(query->shape1) > bulkOf(query->shape2);
   const nbPose *frame = first ? query->pose1 : query->pose2;
   nbPose other = nbPoseToLocal(frame, first ? query->pose2 : query->pose1);

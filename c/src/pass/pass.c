@@ -6,45 +6,98 @@
 
 #define GIVEN(world) nbCheckGiven(__func__, "world", world)
 
+/* Pair i fills contact i with its first manifold, or with a count of 0. */
 typedef struct Updating {
   nbCollision *pass;
-  int first;
+  nbContact *contacts;
+  nbContactSource *sources;
+  _Atomic int extra;    /* Manifolds beyond the first of each pair. */
+  _Atomic bool special; /* Some pair has those, or a surface of its own. */
 } Updating;
 
+NB_INLINE nbContact contactOf(const nbStep *step, nbPair *pair, int manifold) {
+  nbContact contact = {.ends.motion = {pair->motions[0], pair->motions[1]},
+                       .manifold = &nbManifoldsOf(pair)[manifold].manifold,
+                       .surface = &step->world->pass.surface};
+  contact.count = contact.manifold->count;
+  nbNumberEnds(&contact.ends);
+  return contact;
+}
+
 static void updatePairs(void *argument, int begin, int end) {
-  const Updating *updating = argument;
+  enum { burst = 16 };
+  Updating *updating = argument;
   nbCollision *pass = updating->pass;
   nbTouchCounts counts = {0, 0};
-  for (int i = updating->first + begin; i < updating->first + end; i++) {
-    if (!nbUpdatePair(pass->step, pass->pairs.items[i], NULL, &counts)) {
+  int extra = 0;
+  bool special = false;
+  for (int i = begin; i < end; i++) {
+    for (int ahead = i; (i - begin) % burst == 0 && ahead < nbMinInt(i + burst, end); ahead++) {
+      for (size_t line = 0; line < 4; line++) {
+        nbFetch((const char *)updating->sources[ahead].pair + 64 * line);
+      }
+    }
+    nbPair *pair = updating->sources[i].pair;
+    if (!pass->step->trace && !nbUpdatePair(pass->step, pair, NULL, &counts)) {
       pass->failed = true;
+    }
+    if (pair->count > 0 && !(pair->flags & nbContactSensor)) {
+      updating->contacts[i] = contactOf(pass->step, pair, 0);
+      extra += pair->count - 1;
+      special |= pair->count > 1 || pair->hasSurface;
+    } else {
+      updating->contacts[i].count = 0;
     }
   }
   pass->narrowTests += counts.narrowTests;
   pass->recycled += counts.recycled;
+  updating->extra += extra;
+  if (special) {
+    updating->special = true;
+  }
 }
 
-static bool addContacts(nbCollision *pass, int first) {
-  nbStep *step = pass->step;
-  int left = pass->pairs.count - first;
-  if (!nbReserveContacts(step, left)) {
+/* Gives the contacts from `first` on their own surfaces, and appends their pairs' further manifolds. */
+static bool completeContacts(nbStep *step, int first, int extra) {
+  if (!nbReserveContacts(step, extra)) {
     return false;
   }
-  for (int i = first; i < pass->pairs.count; i++, left--) {
-    nbPair *pair = pass->pairs.items[i];
-    int count = pair->flags & nbContactSensor ? 0 : pair->count;
-    if (step->contactCount + count > step->contactCapacity && !nbReserveContacts(step, count + 2 * left)) {
-      return false;
+  for (int i = first, end = step->contactCount; i < step->contactCount; i++) {
+    nbPair *pair = step->sources[i].pair;
+    for (int manifold = 1; i < end && manifold < pair->count; manifold++) {
+      step->sources[step->contactCount] = step->sources[i];
+      step->contacts[step->contactCount++] = contactOf(step, pair, manifold);
     }
-    for (int m = 0; m < count; m++) {
-      nbManifold *manifold = &nbManifoldsOf(pair)[m].manifold;
-      step->sources[step->contactCount] = (nbContactSource){pair, NULL};
-      step->contacts[step->contactCount++] =
-          (nbContact){nbEndsOf(pair->geoms[0]->body, pair->geoms[1]->body), manifold->count, manifold,
-                      nbSurfaceFor(step, pair, manifold->normal), NULL};
+    if (pair->hasSurface) {
+      step->contacts[i].surface = nbSurfaceFor(step, pair, step->contacts[i].manifold->normal);
     }
   }
   return !nbScratchFailed(step->scratch);
+}
+
+/* Pairs are taken in the order of their records, which is that of memory, and is the same for every kind of space. */
+static bool addContacts(nbCollision *pass) {
+  nbStep *step = pass->step;
+  int first = step->contactCount, count = 0;
+  if (pass->failed || !nbReserveContacts(step, pass->foundCount)) {
+    return false;
+  }
+  Updating updating = {.pass = pass, .contacts = step->contacts + first, .sources = step->sources + first};
+  for (int word = 0; word < pass->found.count; word++) {
+    for (uint32_t bits = pass->found.items[word]; bits; bits &= bits - 1) {
+      updating.sources[count++] = (nbContactSource){nbPairAt(pass->cache, 32 * word + __builtin_ctz(bits)), NULL};
+    }
+  }
+  nbShare(step->world->object.context, updatePairs, &updating, count, 64);
+  int kept = 0;
+  for (int i = 0; i < count; i++) {
+    nbContact contact = updating.contacts[i];
+    updating.sources[kept] = updating.sources[i];
+    updating.contacts[kept] = contact;
+    kept += contact.count > 0;
+  }
+  step->contactCount += kept;
+  return !pass->failed && (!updating.special || completeContacts(step, first, updating.extra));
 }
 
 /* A body that wakes brings pairs with it that the walk has passed over, so the walk is made again until none does. */
@@ -59,19 +112,15 @@ static bool collide(nbCollision *pass) {
     return false;
   }
   for (int awake = -1; pass->root && awake < world->awake.count;) {
-    int first = pass->pairs.count;
     awake = world->awake.count;
     nbWalkSpaces(pass, step->trace);
     nbEndPhase(step, &world->stats.broadTime);
-    if (!step->trace) {
-      nbShare(world->object.context, updatePairs, &(Updating){pass, first}, pass->pairs.count - first, 32);
-    }
-    if (pass->failed || !addContacts(pass, first) || !nbSpreadWaking(step)) {
+    if (!addContacts(pass) || !nbSpreadWaking(step)) {
       return false;
     }
     nbEndPhase(step, &world->stats.narrowTime);
   }
-  nbAgeCache(world, pass->cache, 16 + pass->pairs.count / 8);
+  nbAgeCache(world, pass->cache, 16 + (pass->narrowTests + pass->recycled) / 8);
   world->stats.boundsTests = pass->tests < INT32_MAX ? (int)pass->tests : INT32_MAX;
   world->stats.narrowTests = pass->narrowTests;
   world->stats.recycledPairs = pass->recycled;
@@ -137,7 +186,7 @@ void nbWorldGetSurface(dWorldID world, dSurfaceParameters *surface) {
   }
 }
 
-static void describeManifold(const nbWorld *world, const nbPair *pair, const nbManifold *manifold,
+static void describeManifold(const nbWorld *world, const nbPair *pair, bool asleep, const nbManifold *manifold,
                              nbContactInfo *contacts, int count) {
   const nbBody *first = nbFollow(world, pair->bodies[0]), *second = nbFollow(world, pair->bodies[1]);
   nbEnds ends = nbEndsOf(first, second);
@@ -148,8 +197,7 @@ static void describeManifold(const nbWorld *world, const nbPair *pair, const nbM
     nbVec3 slip = nbSub(nbPointVelocity(ends.motion[0], point->arm1), nbPointVelocity(ends.motion[1], point->arm2));
     contacts[i] = (nbContactInfo){.geom1 = pair->geomIds[0],
                                   .geom2 = pair->geomIds[1],
-                                  .flags = nbPointFlags(pair, manifold, i, slip) |
-                                           (pair->step != world->stepCount ? nbContactAsleep : 0),
+                                  .flags = nbPointFlags(pair, manifold, i, slip) | (asleep ? nbContactAsleep : 0),
                                   .depth = -point->separation,
                                   .normalImpulse = manifold->normalImpulses[i]};
     nbVecTo(contacts[i].position, nbAdd(pair->origin, point->arm1));
@@ -165,14 +213,14 @@ int nbWorldGetContacts(dWorldID world, nbContactInfo *contacts, int capacity) {
   int count = 0;
   for (int record = 1; record <= world->passCache->recordCount; record++) {
     nbPair *pair = nbPairAt(world->passCache, record);
-    if (!pair->key ||
-        (pair->step != world->stepCount && ((pair->flags & nbContactSensor) || !nbPairSleeps(world, pair)))) {
+    bool unseen = world->passCache->marks.items[record].step != world->stepCount;
+    if (!pair->key || (unseen && ((pair->flags & nbContactSensor) || !nbPairSleeps(world, pair)))) {
       continue;
     }
     for (int m = 0; m < pair->count; m++) {
       const nbManifold *manifold = &nbManifoldsOf(pair)[m].manifold;
       if (count < capacity) {
-        describeManifold(world, pair, manifold, contacts + count, capacity - count);
+        describeManifold(world, pair, unseen, manifold, contacts + count, capacity - count);
       }
       count += manifold->count;
     }

@@ -11,7 +11,8 @@ typedef struct nbCollision {
   nbStep *step;
   nbSpace *root;
   nbPairCache *cache;
-  nbArray(nbPair *) pairs; /* Those seen in this step, in order. */
+  nbArray(uint32_t) found; /* A bit for each record that the last walk was the first of this step to see. */
+  int foundCount;
   int64_t tests;
   _Atomic int narrowTests, recycled;
   _Atomic bool failed; /* Out of memory. */
@@ -29,12 +30,15 @@ typedef struct nbTouchCounts {
   int narrowTests, recycled;
 } nbTouchCounts;
 
+/* Sets up a new record. */
+void nbStartPair(nbPair *pair, nbGeom *a, nbGeom *b);
+
 /* Brings a pair's manifolds up to date. It may run on any thread if `trace` is NULL. False when out of memory. */
 bool nbUpdatePair(const nbStep *step, nbPair *pair, nbTrace *trace, nbTouchCounts *counts);
 
 /* ---- surfaces.c ---- */
 
-/* The surface between the two geoms of a pair, at one manifold. NULL when out of memory. */
+/* The surface at one manifold of a pair that `hasSurface`. NULL when out of memory. */
 const nbSurface *nbSurfaceFor(const nbStep *step, const nbPair *pair, nbVec3 normal);
 
 /* ---- route.c ---- */

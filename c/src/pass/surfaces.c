@@ -19,9 +19,7 @@ static nbSurface surfaceOf(const nbWorld *world, const nbGeom *geom) {
 }
 
 const nbSurface *nbSurfaceFor(const nbStep *step, const nbPair *pair, nbVec3 normal) {
-  if (!((pair->geoms[0]->flags | pair->geoms[1]->flags) & nbGeomHasSurface)) {
-    return &step->world->pass.surface;
-  }
+
   nbSurface *both = nbTake(step->scratch, nbSurface, 1);
   if (!both) {
     return NULL;

@@ -11,40 +11,40 @@ typedef struct Walk {
 static void collideInterior(Walk *walk, nbSpace *space);
 static void collideAcross(Walk *walk, nbGeom *a, nbGeom *b);
 
-static void startPair(nbPair *pair, nbGeom *a, nbGeom *b) {
-  // The solver wants a dynamic body first.
-  bool swap = nbIsDynamic(a->body) != nbIsDynamic(b->body) ? nbIsDynamic(b->body) : b->object.serial < a->object.serial;
-  for (int side = 0; side < 2; side++) {
-    nbGeom *geom = pair->geoms[side] = side == swap ? a : b;
-    pair->geomIds[side] = geom->object.id;
-    pair->bodies[side] = nbReferTo(geom->body);
-  }
-  pair->revision = a->revision + b->revision;
-}
-
-/* The first record of the pair that this walk has not had yet. */
-NB_INLINE nbPair *findPair(Walk *walk, nbGeom *a, nbGeom *b, int *hint) {
+/* The first record of the pair that this walk has not had yet. 0 when out of memory. */
+NB_INLINE int findPair(Walk *walk, nbGeom *a, nbGeom *b, int *hint) {
   nbPairCache *cache = walk->pass->cache;
   uint64_t first = a->object.serial, second = b->object.serial;
   uint64_t key = first < second ? first << 32 | second : second << 32 | first;
-  nbPair *pair = *hint > 0 && *hint <= cache->recordCount ? nbPairAt(cache, *hint) : NULL;
-  if (pair && pair->key == key && pair->occurrence == 0 && pair->walk != walk->world->pass.walk) {
-    return pair;
+  const nbPairMark *mark = *hint > 0 && *hint <= cache->recordCount ? &cache->marks.items[*hint] : NULL;
+  if (mark && mark->key == key && mark->walk != walk->world->pass.walk) {
+    return *hint;
   }
   for (uint32_t occurrence = 0;; occurrence++) {
     int record = nbFindPair(cache, key, occurrence);
     if (!record) {
-      return NULL;
+      return 0;
     }
-    pair = nbPairAt(cache, record);
     *hint = occurrence == 0 ? record : *hint;
-    if (!pair->geoms[0]) {
-      startPair(pair, a, b);
+    if (cache->marks.items[record].walk == 0) {
+      nbStartPair(nbPairAt(cache, record), a, b);
     }
-    if (pair->walk != walk->world->pass.walk) {
-      return pair;
+    if (cache->marks.items[record].walk != walk->world->pass.walk) {
+      return record;
     }
   }
+}
+
+NB_INLINE bool noteFound(nbCollision *pass, int record) {
+  while (pass->found.count <= record / 32) {
+    if (!nbRoomForOne(pass->step->scratch, pass->found)) {
+      return false;
+    }
+    pass->found.items[pass->found.count++] = 0;
+  }
+  pass->found.items[record / 32] |= 1U << record % 32;
+  pass->foundCount++;
+  return true;
 }
 
 NB_INLINE uint32_t whySkip(const nbWorld *world, const nbGeom *a, const nbGeom *b) {
@@ -83,18 +83,18 @@ NB_INLINE void near(Walk *walk, nbGeom *a, nbGeom *b, int *hint) {
   if (hasSpace || skip) {
     return;
   }
-  nbPair *pair = findPair(walk, a, b, hint);
-  if (!pair || !nbRoomForOne(pass->step->scratch, pass->pairs)) {
+  int record = findPair(walk, a, b, hint);
+  if (!record) {
     pass->failed = true;
     return;
   }
-  pair->walk = walk->world->pass.walk;
-  if (pair->step != walk->world->stepCount) {
-    pair->step = walk->world->stepCount;
-    pass->pairs.items[pass->pairs.count++] = pair;
-    if (walk->trace && !nbUpdatePair(pass->step, pair, walk->trace, &walk->counts)) {
-      pass->failed = true;
-    }
+  nbPairMark *mark = &pass->cache->marks.items[record];
+  bool isFirst = mark->step != walk->world->stepCount;
+  mark->step = walk->world->stepCount;
+  mark->walk = walk->world->pass.walk;
+  if (isFirst && (!noteFound(pass, record) || (walk->trace && !nbUpdatePair(pass->step, nbPairAt(pass->cache, record),
+                                                                            walk->trace, &walk->counts)))) {
+    pass->failed = true;
   }
 }
 
@@ -158,7 +158,7 @@ static void collideEveryInterior(Walk *walk, nbSpace *space) {
 void nbWalkSpaces(nbCollision *pass, nbTrace *trace) {
   Walk walk = {pass, pass->step->world, trace, {0, 0}};
   walk.world->pass.walk = walk.world->pass.walk % UINT32_MAX + 1;
-  walk.world->stats.nearPairs = 0;
+  walk.world->stats.nearPairs = pass->found.count = pass->foundCount = 0;
   (walk.world->pass.strategy == nbStrategyOnce ? collideEveryInterior : collideInterior)(&walk, pass->root);
   pass->narrowTests += walk.counts.narrowTests;
   pass->recycled += walk.counts.recycled;

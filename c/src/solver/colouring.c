@@ -60,6 +60,6 @@ bool nbColourItems(nbScratch *scratch, const nbColourItem *items, int count, int
     lanes[places[keys[i]]] = items[i].source;
     places[keys[i]] += keys[i] / sizes % rangeSize == overflow ? nbLanes : 1;
   }
-  batches->lanes = (int(*)[nbLanes])lanes;
+  batches->lanes = lanes;
   return true;
 }

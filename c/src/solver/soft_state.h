@@ -34,7 +34,7 @@ typedef struct nbColour {
 
 /* Constraints arranged four to a batch. */
 typedef struct nbBatches {
-  int (*lanes)[nbLanes]; /* Indices into the problem's contacts or joints; -1 in an empty lane. */
+  int *lanes; /* nbLanes for each batch. Indices into the problem's contacts or joints; -1 in an empty lane. */
   nbColour *colours;
   int count, colourCount;
 } nbBatches;

@@ -103,7 +103,7 @@ static void prepare(const nbSoft *soft, int at) {
   Batch *batch = &soft->ballBatches[at];
   nbWide anchors[2][nbLanes] = {0}, offsets[nbLanes] = {0}, forces[nbLanes] = {0};
   for (int lane = 0; lane < nbLanes; lane++) {
-    int source = soft->balls.lanes[at][lane];
+    int source = soft->balls.lanes[nbLanes * at + lane];
     const nbJointLink *link = source < 0 ? NULL : &soft->problem.joints[source];
     for (int side = 0; side < 2; side++) {
       batch->ends[side].index[lane] = link ? link->ends.index[side] : 0;
@@ -159,8 +159,8 @@ static void relax(const nbSoft *soft, int at) {
 
 static void store(const nbSoft *soft, int at) {
   const Batch *batch = &soft->ballBatches[at];
-  for (int lane = 0; lane < nbLanes && soft->balls.lanes[at][lane] >= 0; lane++) {
-    const nbJointLink *link = &soft->problem.joints[soft->balls.lanes[at][lane]];
+  for (int lane = 0; lane < nbLanes && soft->balls.lanes[nbLanes * at + lane] >= 0; lane++) {
+    const nbJointLink *link = &soft->problem.joints[soft->balls.lanes[nbLanes * at + lane]];
     nbVec3 last =
         nbScale(nbVec(batch->impulse.x[lane], batch->impulse.y[lane], batch->impulse.z[lane]), soft->inverseH);
     dReal size = nbLengthSquared(last);

@@ -41,7 +41,7 @@ static size_t sizeOf(int points) {
 
 /* The first lane has the most points. */
 static int pointsIn(const nbSoft *soft, int batch) {
-  return soft->problem.contacts[soft->contacts.lanes[batch][0]].count;
+  return soft->problem.contacts[soft->contacts.lanes[nbLanes * batch]].count;
 }
 
 bool nbAllocateContactBatches(nbSoft *soft) {
@@ -137,7 +137,7 @@ NB_INLINE void prepare(const nbSoft *soft, int at, bool two) {
   const nbManifold *manifolds[nbLanes];
   const nbContact *contacts[nbLanes];
   for (int lane = 0; lane < nbLanes; lane++) {
-    int source = soft->contacts.lanes[at][lane];
+    int source = soft->contacts.lanes[nbLanes * at + lane];
     const nbContact *contact = contacts[lane] = source < 0 ? &noContact : &soft->problem.contacts[source];
     manifolds[lane] = contact->manifold;
     batch->index1[lane] = contact->ends.index[0];
@@ -328,8 +328,8 @@ static void store(const nbSoft *soft, int at) {
                            nbTranspose(sum.x, sum.y, sum.z, batch->pointCount > 1 ? twistOf(batch)->total : zero)};
   nbWide sums[2][nbLanes];
   memcpy(sums, parts, sizeof sums);
-  for (int lane = 0; lane < nbLanes && soft->contacts.lanes[at][lane] >= 0; lane++) {
-    const nbContact *contact = &soft->problem.contacts[soft->contacts.lanes[at][lane]];
+  for (int lane = 0; lane < nbLanes && soft->contacts.lanes[nbLanes * at + lane] >= 0; lane++) {
+    const nbContact *contact = &soft->problem.contacts[soft->contacts.lanes[nbLanes * at + lane]];
     nbManifold *manifold = contact->manifold;
     manifold->twist = twist[lane];
     manifold->friction = nbVec(force.x[lane], force.y[lane], force.z[lane]);
@@ -353,6 +353,22 @@ typedef struct Run {
   int first;
 } Run;
 
+/* Manifolds lie scattered, so those of several batches are asked for at once. */
+NB_INLINE void fetchManifolds(const nbSoft *soft, int at, int first, int last) {
+  enum { burst = 8 };
+  if ((at - first) % burst != 0) {
+    return;
+  }
+  const int *sources = soft->contacts.lanes + nbLanes * at;
+  for (int i = 0; i < nbLanes * nbMinInt(burst, last - at); i++) {
+    const nbManifold *manifold = soft->problem.contacts[nbMaxInt(sources[i], 0)].manifold;
+    nbFetch(manifold);
+    nbFetch(manifold->points);
+  }
+}
+
+#define FETCH fetchManifolds(soft, at, run->first + begin, last)
+
 #define TASK(name, call)                                                                                               \
   static void name(void *argument, int begin, int end) {                                                               \
     const Run *run = argument;                                                                                         \
@@ -362,13 +378,13 @@ typedef struct Run {
     }                                                                                                                  \
   }
 
-TASK(prepareDynamic, prepare(soft, at, true))
-TASK(prepareStatic, prepare(soft, at, false))
+TASK(prepareDynamic, (FETCH, prepare(soft, at, true)))
+TASK(prepareStatic, (FETCH, prepare(soft, at, false)))
 TASK(pushDynamic, push(soft, soft->contactBatches[at], true))
 TASK(pushStatic, push(soft, soft->contactBatches[at], false))
 TASK(relaxDynamic, relax(soft, soft->contactBatches[at], true))
 TASK(relaxStatic, relax(soft, soft->contactBatches[at], false))
-TASK(storeAny, store(soft, at))
+TASK(storeAny, (FETCH, store(soft, at)))
 
 void nbPassContacts(nbSoft *soft, nbPass pass) {
   static nbTask *const tasks[][2] = {

@@ -29,6 +29,7 @@ void nbDestroyCache(nbPairCache *cache) {
     nbFree(cache->context, cache->pages.items[page], nbPairPageSize * sizeof(nbPair));
   }
   nbFreeArray(cache->context, cache->pages);
+  nbFreeArray(cache->context, cache->marks);
   nbFree(cache->context, cache->slots, (size_t)cache->slotCount * sizeof *cache->slots);
   nbFree(cache->context, cache, sizeof *cache);
 }
@@ -70,7 +71,8 @@ static int takeRecord(nbPairCache *cache) {
     return record;
   }
   if (cache->recordCount == cache->pages.count * nbPairPageSize) {
-    nbPair *page = nbReserve(cache->context, cache->pages, cache->pages.count + 1)
+    nbPair *page = nbReserve(cache->context, cache->pages, cache->pages.count + 1) &&
+                           nbReserve(cache->context, cache->marks, cache->recordCount + nbPairPageSize + 1)
                        ? nbAllocate(cache->context, nbPairPageSize * sizeof *page)
                        : NULL;
     if (!page) {
@@ -95,6 +97,7 @@ int nbFindPair(nbPairCache *cache, uint64_t key, uint32_t occurrence) {
     nbPair *pair = memset(nbPairAt(cache, record), 0, sizeof *pair);
     pair->key = key;
     pair->occurrence = occurrence;
+    cache->marks.items[record] = (nbPairMark){.key = occurrence ? 1 : key};
     cache->pairCount++;
   }
   return record;
@@ -113,7 +116,7 @@ void nbForgetPair(nbPairCache *cache, int record) {
   }
   cache->slots[hole].key = 0;
   freeManifolds(cache->context, pair);
-  pair->key = 0;
+  pair->key = cache->marks.items[record].key = 0;
   pair->count = cache->freeRecord;
   cache->freeRecord = record;
   cache->pairCount--;
@@ -127,8 +130,8 @@ bool nbPairSleeps(const nbWorld *world, const nbPair *pair) {
 void nbAgeCache(const nbWorld *world, nbPairCache *cache, int budget) {
   for (int left = cache ? nbMinInt(budget, cache->recordCount) : 0; left > 0; left--) {
     cache->cursor = cache->cursor < cache->recordCount ? cache->cursor + 1 : 1;
-    const nbPair *pair = nbPairAt(cache, cache->cursor);
-    if (pair->key && world->stepCount - pair->step > patience && !nbPairSleeps(world, pair)) {
+    const nbPairMark *mark = &cache->marks.items[cache->cursor];
+    if (mark->key && world->stepCount - mark->step > patience && !nbPairSleeps(world, nbPairAt(cache, cache->cursor))) {
       nbForgetPair(cache, cache->cursor);
     }
   }

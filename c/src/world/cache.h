@@ -17,26 +17,40 @@ typedef struct nbKeptManifold {
 
 /* Two bodies that contact joints join, or two geoms that the built-in pass has brought together. */
 typedef struct nbPair {
-  uint64_t key; /* Their serials. 0 in a free record. */
-  uint32_t occurrence;
-  uint32_t step, walk; /* When it was last seen. */
-  uint32_t revision;   /* The sum of theirs. */
-  uint16_t flags;      /* nbContact* */
-  bool measured;       /* `offset` and `rotations` are those of a narrow-phase test that can be recycled. */
-  int count;           /* Manifolds. In a free record, the next free one. */
-  nbGeom *geoms[2];
-  nbKeptManifold *more; /* Holds them all, once there has been more than one. */
+  /* The first three are as they were at the last narrow-phase test. */
+  _Alignas(64) nbWide offset; /* From the second body to the first. */
+  nbWide rotations[2];
+  dReal radii[2]; /* From each centre of mass to its geom's farthest point. */
+  dReal scale;    /* The length that its tolerances are shares of. */
+  dReal slack;    /* How far the two may move from there before the next test. */
+
+  const nbMotion *motions[2];
+  nbKeptManifold *more; /* Holds all the manifolds, once there has been more than one. */
+  int count;            /* Manifolds. In a free record, the next free one. */
+  uint16_t flags;       /* nbContact* */
+  bool hasSurface;      /* Either geom has its own. */
   nbVec3 origin;        /* Of the first body, when the manifolds were last brought up to date. */
-  nbVec3 offset;        /* From the second body to the first. */
-  nbQuat rotations[2];
+  nbGeom *geoms[2];
   nbNarrowHint hint;
+
   nbKeptManifold only;
-  int capacity; /* Of `more`. */
+
+  uint64_t key; /* The serials of the two. 0 in a free record. */
+  uint32_t occurrence;
+  uint32_t revision; /* The sum of theirs. */
+  int capacity;      /* Of `more`. */
   uint32_t geomIds[2];
   nbBodyRef bodies[2];
 } nbPair;
 
-enum { nbPairPageSize = 32 };
+/* What a walk reads of a record, kept apart so that all of them fit in the processor's cache. */
+typedef struct nbPairMark {
+  uint64_t key;        /* The record's, except that it is 1 for a later occurrence. */
+  uint32_t step, walk; /* When it was last seen. */
+} nbPairMark;
+
+/* A page is then just under a size class of the heap. */
+enum { nbPairPageSize = 16384 / sizeof(nbPair) };
 
 typedef struct nbPairSlot {
   uint64_t key;
@@ -48,7 +62,8 @@ typedef struct nbPairSlot {
 typedef struct nbPairCache {
   nbContext *context;
   nbArray(nbPair *) pages;
-  nbPairSlot *slots; /* Open addressing; nothing depends on its order. */
+  nbArray(nbPairMark) marks; /* By record. */
+  nbPairSlot *slots;         /* Open addressing; nothing depends on its order. */
   int slotCount, pairCount, recordCount, freeRecord, cursor;
 } nbPairCache;
 

@@ -40,18 +40,19 @@ static Bundle *findBundle(Gathering *gathering, nbBody *const *bodies) {
   }
   // Here `walk` is the number of the pair's bundle, if it has one in this step.
   nbPair *pair = nbPairAt(world->jointCache, record);
-  if (pair->walk < (uint32_t)gathering->bundleCount && gathering->bundles[pair->walk].pair == pair) {
-    return &gathering->bundles[pair->walk];
+  nbPairMark *mark = &world->jointCache->marks.items[record];
+  if (mark->step == world->stepCount) {
+    return &gathering->bundles[mark->walk];
   }
   uint32_t revision = bodies[0]->revision + (bodies[1] ? bodies[1]->revision : 0);
-  if (pair->step == 0 || pair->revision != revision) {
+  if (mark->step == 0 || pair->revision != revision) {
     pair->count = 0;
     pair->revision = revision;
     pair->bodies[0] = nbReferTo(bodies[0]);
     pair->bodies[1] = nbReferTo(bodies[1]);
   }
-  pair->step = world->stepCount;
-  pair->walk = (uint32_t)gathering->bundleCount;
+  mark->step = world->stepCount;
+  mark->walk = (uint32_t)gathering->bundleCount;
   gathering->mostOld = nbMaxInt(gathering->mostOld, pair->count);
   Bundle *bundle = &gathering->bundles[gathering->bundleCount++];
   *bundle = (Bundle){pair, {bodies[0], bodies[1]}, -1, -1, 0};
@@ -150,6 +151,7 @@ bool nbGatherContactJoints(nbStep *step) {
   if (count == 0) {
     return true;
   }
+  step->stale = true;
   Gathering gathering = {
       .step = step, .bundles = nbTake(step->scratch, Bundle, count), .next = nbTake(step->scratch, int, count)};
   gathering.members = nbTake(step->scratch, nbContactJoint *, (size_t)count * nbMaxManifoldPoints);

@@ -51,6 +51,7 @@ bool nbSpreadWaking(nbStep *step) {
   if (first == ties) {
     return true;
   }
+  step->stale = true;
   // Slot s is node s + 1. Node 0 stands for "restless", and as the lowest it is the root of all that it reaches.
   int *parents = takeSingletons(step->scratch, world->bodies.count + 1);
   for (int at = 0; parents && at < ties; at++) {

@@ -54,22 +54,11 @@ bool nbReserveContacts(nbStep *step, int more) {
   return true;
 }
 
-/* Numbers each dynamic end by its awake index plus one. Returns false if there is none, or one of them sleeps. */
-NB_INLINE bool numberEnds(nbEnds *ends) {
-  bool awake = true;
-  for (int side = 0; side < 2; side++) {
-    const nbBody *body = nbBodyOf(ends->motion[side]);
-    ends->index[side] = nbIsDynamic(body) ? body->awakeIndex + 1 : 0;
-    awake &= !nbIsDynamic(body) || nbIsAwake(body);
-  }
-  return awake && (ends->index[0] || ends->index[1]);
-}
-
 static bool keepAwakeConstraints(nbStep *step) {
   nbWorld *world = step->world;
   int kept = 0;
   for (int i = 0; i < step->contactCount; i++) {
-    if (numberEnds(&step->contacts[i].ends)) {
+    if (!step->stale || nbNumberEnds(&step->contacts[i].ends)) {
       world->stats.contacts += step->contacts[i].count;
       if (kept < i) {
         step->contacts[kept] = step->contacts[i];
@@ -84,7 +73,7 @@ static bool keepAwakeConstraints(nbStep *step) {
     nbLastingJoint *lasting = world->joints.items[i];
     const nbJointClass *type = lasting->joint.type;
     nbEnds ends = nbEndsOf(lasting->joint.bodies[0], lasting->joint.bodies[1]);
-    if (!(lasting->joint.flags & nbJointDisabled) && numberEnds(&ends)) {
+    if (!(lasting->joint.flags & nbJointDisabled) && nbNumberEnds(&ends)) {
       if (type->beforeStep) {
         type->beforeStep(lasting);
       }

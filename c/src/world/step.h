@@ -8,7 +8,7 @@
 
 /* Where a contact came from, for the reports. */
 typedef struct nbContactSource {
-  const nbPair *pair;
+  nbPair *pair;
   nbContactJoint **joints; /* One for each point; NULL on the built-in pass. */
 } nbContactSource;
 
@@ -36,12 +36,13 @@ typedef struct nbStep {
   nbTrace *trace;
   dReal dt;
   bool exact, builtIn;
+  bool stale; /* Some contacts may be asleep, or have been numbered before their bodies woke. */
   bool reportsContacts;
   bool maySleep;  /* Some awake body has sleep turned on. */
   bool needsCare; /* Some body has a callback, or has failed. */
   double clock;   /* When the last phase ended. */
 
-  /* Until nbSolveStep, only the motions of their ends are set. It drops those that are asleep. */
+  /* Until they are packed into problems, their ends are numbered by nbNumberEnds. */
   nbContact *contacts;
   nbContactSource *sources;
   nbJointLink *joints;
@@ -63,6 +64,17 @@ static inline nbBody *nbBodyOf(const nbMotion *motion) {
 
 static inline nbEnds nbEndsOf(const nbBody *first, const nbBody *second) {
   return (nbEnds){.motion = {first ? &first->motion : NULL, second ? &second->motion : NULL}};
+}
+
+/* Numbers each dynamic end by its awake index plus one. Returns false if there is none, or one of them sleeps. */
+NB_INLINE bool nbNumberEnds(nbEnds *ends) {
+  bool awake = true;
+  for (int side = 0; side < 2; side++) {
+    const nbBody *body = nbBodyOf(ends->motion[side]);
+    ends->index[side] = nbIsDynamic(body) ? body->awakeIndex + 1 : 0;
+    awake &= !nbIsDynamic(body) || nbIsAwake(body);
+  }
+  return awake && (ends->index[0] || ends->index[1]);
 }
 
 /* Refuses a call made from one of the world's own step's callbacks. */

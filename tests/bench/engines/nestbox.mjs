@@ -55,6 +55,7 @@ export async function start({ variant = "pass", threads }) {
         };
       },
       heap: () => sim.world.memory,
+      stats: () => sim.world.stats,
       dispose: () => sim.dispose(),
     };
   };
