@@ -2,7 +2,7 @@
 
 export type { Body, BodyOptions } from "./binding/body.js";
 export type { Bounds, Contact, NearCallback } from "./binding/collider.js";
-export { NestboxError } from "./binding/engine.js";
+export { NestboxError } from "./binding/error.js";
 export type { Geom, GeomOptions, Pose } from "./binding/geom.js";
 export type { Feedback, Joint } from "./binding/joint.js";
 export type { HandMadeContact, JointGroup } from "./binding/joint-group.js";

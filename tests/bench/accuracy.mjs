@@ -40,7 +40,11 @@ function onSlope(create, degrees, steps) {
   const half = (degrees * Math.PI) / 360;
   const quaternion = [0, 0, Math.sin(half), Math.cos(half)];
   const bodies = [{ shape: CUBE, position: rotate(quaternion, [0, 0.5, 0]), quaternion, mass: 1 }];
-  return film(create, { bodies, statics: [{ ...floorOf(60), position: rotate(quaternion, [0, -0.5, 0]), quaternion }] }, steps);
+  return film(
+    create,
+    { bodies, statics: [{ ...floorOf(60), position: rotate(quaternion, [0, -0.5, 0]), quaternion }] },
+    steps,
+  );
 }
 
 async function bounceError(create, bounce, drop) {
@@ -69,7 +73,11 @@ export const ROWS = {
 
   async "30-link chain with a 100:1 end, peak stretch, %"(create) {
     const shape = ball(0.2);
-    const bodies = Array.from({ length: 30 }, (_, i) => ({ shape, position: [(i + 0.5) / 2, 0, 0], mass: i < 29 ? 1 : 100 }));
+    const bodies = Array.from({ length: 30 }, (_, i) => ({
+      shape,
+      position: [(i + 0.5) / 2, 0, 0],
+      mass: i < 29 ? 1 : 100,
+    }));
     const joints = bodies.map((_, i) => ({ first: i, second: i > 0 ? i - 1 : null, anchor: [i / 2, 0, 0] }));
     const frames = await film(create, { bodies, joints }, 600, [...bodies.keys()]);
     return (100 * largest(frames.map((states) => mean(jointGaps(bodies, joints, states))))) / 0.5;
@@ -122,7 +130,12 @@ export const ROWS = {
 
   async "Newton's cradle, worst velocity error, %"(create) {
     const shape = ball(0.5);
-    const bodies = [-0.77, 1, 2, 3, 4].map((x, i) => ({ shape, position: [x, 0, 0], velocity: [i ? 0 : 2, 0, 0], mass: 1 }));
+    const bodies = [-0.77, 1, 2, 3, 4].map((x, i) => ({
+      shape,
+      position: [x, 0, 0],
+      velocity: [i ? 0 : 2, 0, 0],
+      mass: 1,
+    }));
     const frames = await film(create, { bodies, gravity: NO_GRAVITY, mu: 0, bounce: 1 }, 60, [...bodies.keys()]);
     return (100 * largest(frames.at(-1).map((state, i) => distance(state.velocity, [i === 4 ? 2 : 0, 0, 0])))) / 2;
   },
@@ -131,8 +144,17 @@ export const ROWS = {
     const size = [0.2, 1, 2];
     const moments = size.map((side) => length(size) ** 2 - side * side);
     const momentum = ({ quaternion, spin }) =>
-      rotate(quaternion, unrotate(quaternion, spin).map((value, i) => value * moments[i]));
-    const body = { shape: { type: "box", size }, position: [0, 0, 0], quaternion: [0, 0, 0, 1], spin: [1, 3, 1], mass: 1 };
+      rotate(
+        quaternion,
+        unrotate(quaternion, spin).map((value, i) => value * moments[i]),
+      );
+    const body = {
+      shape: { type: "box", size },
+      position: [0, 0, 0],
+      quaternion: [0, 0, 0, 1],
+      spin: [1, 3, 1],
+      mass: 1,
+    };
     const states = await film(create, { bodies: [body], gravity: NO_GRAVITY }, 600);
     return (100 * largest(states.map((state) => distance(momentum(state), momentum(body))))) / length(momentum(body));
   },

@@ -48,7 +48,11 @@ export function time(steps) {
 }
 
 export function judge() {
-  const figures = { bytes: world.bytes?.() ?? memory?.buffer.byteLength, heap: world.heap?.(), bodies: scene.bodies.length };
+  const figures = {
+    bytes: world.bytes?.() ?? memory?.buffer.byteLength,
+    heap: world.heap?.(),
+    bodies: scene.bodies.length,
+  };
   run(scene.stepsAfter);
   const states = scene.bodies.map((_, i) => world.read(i));
   const finite = states.every(({ position }) => position.every(Number.isFinite));

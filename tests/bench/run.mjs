@@ -35,17 +35,26 @@ function choose(noun, chosen, known) {
   process.exit(2);
 }
 
-const engines = choose("engine", ["nestbox", ...values.engines.split(",").filter((name) => name !== "nestbox")], Object.keys(ENGINES));
+const engines = choose(
+  "engine",
+  ["nestbox", ...values.engines.split(",").filter((name) => name !== "nestbox")],
+  Object.keys(ENGINES),
+);
 const scenes = choose("scene", values.scenes.split(","), SCENE_NAMES);
 const [passes, seed, size] = [values.passes, values.seed, values.size].map(Number);
 const titles = engines.map((engine) => ENGINES[engine]);
 
-const figure = (value) => (value >= 1000 ? Math.round(value).toLocaleString("en") : String(Number(value.toPrecision(3))));
+const figure = (value) =>
+  value >= 1000 ? Math.round(value).toLocaleString("en") : String(Number(value.toPrecision(3)));
 const times = (value) => `${value.toFixed(2)}×`;
 const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 const timed = ({ mean, worst, fault }) => `${figure(mean)} (${figure(worst)})${fault ? `, ${fault}` : ""}`;
 const median = (samples) => quantile(samples, 0.5);
-const own = (name, options = {}) => ({ engine: "nestbox", scene: { name, seed, size: size * (options.size ?? 1) }, ...options });
+const own = (name, options = {}) => ({
+  engine: "nestbox",
+  scene: { name, seed, size: size * (options.size ?? 1) },
+  ...options,
+});
 
 function heading(title, ...columns) {
   console.log(`\n${title}\n`);
@@ -64,9 +73,16 @@ const SECTIONS = {
     heading("Mean ms per step (99th percentile)", "Scene", ...titles, "Fastest valid peer ÷ Nestbox");
     const races = [];
     for (const name of scenes) {
-      const results = await race(host, engines.map((engine) => ({ engine, scene: { name, seed, size } })), passes);
+      const results = await race(
+        host,
+        engines.map((engine) => ({ engine, scene: { name, seed, size } })),
+        passes,
+      );
       const valid = results.slice(1).filter(({ fault }) => !fault);
-      const ratio = valid.length > 0 && !results[0].fault ? Math.min(...valid.map((peer) => peer.mean)) / results[0].mean : undefined;
+      const ratio =
+        valid.length > 0 && !results[0].fault
+          ? Math.min(...valid.map((peer) => peer.mean)) / results[0].mean
+          : undefined;
       races.push({ name, results, ratio });
       row(name, ...results.map(timed), ratio ? times(ratio) : "none");
     }
@@ -86,7 +102,10 @@ const SECTIONS = {
     }
     for (const name of Object.keys(ROWS)) {
       const results = await Promise.all(contestants.map((contestant) => contestant.call("measure", name)));
-      row(name, ...results.map((result) => (Number.isFinite(result) ? figure(Number(result.toFixed(3))) : "not finite")));
+      row(
+        name,
+        ...results.map((result) => (Number.isFinite(result) ? figure(Number(result.toFixed(3))) : "not finite")),
+      );
     }
     for (const contestant of contestants) await contestant.close();
   },
@@ -94,8 +113,13 @@ const SECTIONS = {
   async costs(host) {
     heading("Other ways to step the pile", "Way", "ms per step", "Against the built-in pass");
     const ways = { pass: "Built-in pass", trace: "With the trace on", callback: "Near callback in JS" };
-    const results = await race(host, Object.keys(ways).map((variant) => own("pile", { variant })), passes);
-    for (const [i, way] of Object.values(ways).entries()) row(way, timed(results[i]), times(results[i].mean / results[0].mean));
+    const results = await race(
+      host,
+      Object.keys(ways).map((variant) => own("pile", { variant })),
+      passes,
+    );
+    for (const [i, way] of Object.values(ways).entries())
+      row(way, timed(results[i]), times(results[i].mean / results[0].mean));
   },
 
   async scaling(host) {
@@ -105,14 +129,23 @@ const SECTIONS = {
       const runs = await repeat(5, () => race(host, [own(name, { size: 0.1 }), own(name)], 2));
       const [small, large] = runs[0];
       const time = median(runs.map(([few, many]) => many.mean / few.mean));
-      row(name, `${figure(small.bodies)} to ${figure(large.bodies)}`, times(time), times(bytesOf(large) / bytesOf(small)), figure(bytesOf(large) / large.bodies));
+      row(
+        name,
+        `${figure(small.bodies)} to ${figure(large.bodies)}`,
+        times(time),
+        times(bytesOf(large) / bytesOf(small)),
+        figure(bytesOf(large) / large.bodies),
+      );
     }
   },
 
   async threads(host) {
     heading("The pile on two threads, median of five runs", "One thread, ms", "Two threads, ms", "Gain");
     const runs = await repeat(5, () => race(host, [own("pile"), own("pile", { threads: 2 })], 1));
-    row(...[0, 1].map((i) => figure(median(runs.map((run) => run[i].mean)))), times(median(runs.map(([one, two]) => one.mean / two.mean))));
+    row(
+      ...[0, 1].map((i) => figure(median(runs.map((run) => run[i].mean)))),
+      times(median(runs.map(([one, two]) => one.mean / two.mean))),
+    );
   },
 
   async start() {
@@ -125,9 +158,14 @@ const SECTIONS = {
       jolt: () => beside(import.meta.resolve("jolt-physics/wasm"), "jolt-physics.wasm.wasm"),
       havok: () => beside(import.meta.resolve("@babylonjs/havok"), "HavokPhysics.wasm"),
     };
-    const runs = await repeat(11, () => engines.map((engine) => Number(execFileSync(process.execPath, [script, engine]))));
+    const runs = await repeat(11, () =>
+      engines.map((engine) => Number(execFileSync(process.execPath, [script, engine]))),
+    );
     for (const [i, engine] of engines.entries()) {
-      const bytes = files[engine]().reduce((sum, file) => sum + gzipSync(readFileSync(new URL(file)), { level: 9 }).length, 0);
+      const bytes = files[engine]().reduce(
+        (sum, file) => sum + gzipSync(readFileSync(new URL(file)), { level: 9 }).length,
+        0,
+      );
       row(titles[i], figure(bytes / 1000), figure(median(runs.map((run) => run[i]))));
     }
   },
@@ -141,7 +179,9 @@ const SECTIONS = {
 };
 
 const wanted = positionals.length === 0 ? ["speed"] : positionals;
-const sections = wanted.includes("all") ? Object.keys(SECTIONS) : choose("section", wanted, [...Object.keys(SECTIONS), "all"]);
+const sections = wanted.includes("all")
+  ? Object.keys(SECTIONS)
+  : choose("section", wanted, [...Object.keys(SECTIONS), "all"]);
 const host = values.chromium ? await chromiumHost() : nodeHost();
 console.log(`${host.name}, ${cpus().length} × ${cpus()[0].model}`);
 try {

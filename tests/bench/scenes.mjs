@@ -28,7 +28,11 @@ function binOf(side) {
 /** Turned at random, on a jittered grid of `side` × `side` columns. */
 function lattice({ count, side, spacing, jitter, shapes, random }) {
   return Array.from({ length: count }, (_, i) => {
-    const cell = [(i % side) - (side - 1) / 2, Math.floor(i / side ** 2), (Math.floor(i / side) % side) - (side - 1) / 2];
+    const cell = [
+      (i % side) - (side - 1) / 2,
+      Math.floor(i / side ** 2),
+      (Math.floor(i / side) % side) - (side - 1) / 2,
+    ];
     return {
       shape: shapes[Math.floor(random.between(0, shapes.length))],
       position: add(add(scale(cell, spacing), random.vector(jitter)), [0, 1, 0]),
@@ -185,7 +189,9 @@ const BUILDERS = {
 
 export function jointGaps(bodies, joints, states) {
   const end = (body, anchor) =>
-    body === null ? anchor : add(states[body].position, rotate(states[body].quaternion, sub(anchor, bodies[body].position)));
+    body === null
+      ? anchor
+      : add(states[body].position, rotate(states[body].quaternion, sub(anchor, bodies[body].position)));
   return joints.map(({ first, second, anchor }) => distance(end(first, anchor), end(second, anchor)));
 }
 

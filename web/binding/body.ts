@@ -1,6 +1,6 @@
 import { finite, knownKeys, positive, rotation, vector, within } from "./checks.js";
 import { Handle } from "./context.js";
-import { NestboxError } from "./engine.js";
+import { NestboxError } from "./error.js";
 import type { Pointer } from "./exports.js";
 import type { Geom } from "./geom.js";
 import { fitMass, MASS_INERTIA } from "./mass.js";

@@ -1,4 +1,4 @@
-import { NestboxError } from "./engine.js";
+import { NestboxError } from "./error.js";
 import type { Quad, QuaternionLike, Triple, VectorLike } from "./math.js";
 
 /** Checks of arguments. Each returns the value, or throws an error that names it. */

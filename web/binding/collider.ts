@@ -1,6 +1,6 @@
 import { bitMask, integer } from "./checks.js";
 import { type Context, Handle } from "./context.js";
-import { NestboxError } from "./engine.js";
+import { NestboxError } from "./error.js";
 import type { Pointer } from "./exports.js";
 import type { Geom } from "./geom.js";
 import type { Vector3 } from "./math.js";

@@ -1,4 +1,5 @@
-import { type Engine, NestboxError } from "./engine.js";
+import type { Engine } from "./engine.js";
+import { NestboxError } from "./error.js";
 import type { Exports, Pointer } from "./exports.js";
 
 /** A JS object that stands for one in the engine. */

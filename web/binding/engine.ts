@@ -1,22 +1,11 @@
 import wasmBase64 from "#wasm";
+import { NestboxError } from "./error.js";
 import type { Exports, Pointer } from "./exports.js";
 import type { Quad, Quaternion, Vector3 } from "./math.js";
-
-/** Thrown when the engine or the binding refuses a call. Nothing has changed, and the world stays usable. */
-export class NestboxError extends Error {
-  override name = "NestboxError";
-}
+import { hasWasmSimd } from "./support.js";
 
 const SCRATCH_BYTES = 1024;
 const WASI_NOT_SUPPORTED = 52;
-
-/** The smallest module that uses a SIMD instruction. */
-const SIMD_PROBE = [
-  0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 15, 11,
-];
-
-export const hasWasmSimd = (): boolean =>
-  typeof WebAssembly === "object" && WebAssembly.validate(new Uint8Array(SIMD_PROBE));
 
 function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
   type Decoder = (text: string, encoding?: string) => Uint8Array<ArrayBuffer>;

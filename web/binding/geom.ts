@@ -2,7 +2,7 @@ import type { Body } from "./body.js";
 import { knownKeys, rotation, vector } from "./checks.js";
 import { COLLIDER_KEYS, Collider, type ColliderOptions, type Contact } from "./collider.js";
 import { type Context, configured, Handle } from "./context.js";
-import { NestboxError } from "./engine.js";
+import { NestboxError } from "./error.js";
 import type { Pointer } from "./exports.js";
 import { IDENTITY, type Quaternion, type QuaternionLike, type Vector3, type VectorLike, ZERO } from "./math.js";
 import {

@@ -2,7 +2,7 @@ import type { Body } from "./body.js";
 import { vector } from "./checks.js";
 import type { Contact } from "./collider.js";
 import { type Context, Handle } from "./context.js";
-import { NestboxError } from "./engine.js";
+import { NestboxError } from "./error.js";
 import type { Pointer } from "./exports.js";
 import type { Geom } from "./geom.js";
 import { FEEDBACK_BYTES, type Feedback, readFeedback } from "./joint.js";

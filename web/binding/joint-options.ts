@@ -1,7 +1,7 @@
 import type { Body } from "./body.js";
 import { direction, finite, knownKeys, oneOf, positive, size, vector } from "./checks.js";
 import type { Context } from "./context.js";
-import { NestboxError } from "./engine.js";
+import { NestboxError } from "./error.js";
 import type { Pointer } from "./exports.js";
 import { type JointType, jointTable } from "./joint-types.js";
 import type { VectorLike } from "./math.js";

@@ -1,7 +1,8 @@
 import type { Body } from "./body.js";
 import { finite, integer, knownKeys, oneOf, refuse, size, vector, within } from "./checks.js";
 import { type Context, configured, Handle } from "./context.js";
-import { type Engine, NestboxError } from "./engine.js";
+import type { Engine } from "./engine.js";
+import { NestboxError } from "./error.js";
 import type { Pointer } from "./exports.js";
 import {
   checkJointKeys,

@@ -1,6 +1,6 @@
 import { direction, finite, integer, knownKeys, oneOf, positive, refuse, size, vector } from "./checks.js";
 import type { Context } from "./context.js";
-import { NestboxError } from "./engine.js";
+import { NestboxError } from "./error.js";
 import type { Exports, Pointer } from "./exports.js";
 import { length, scale, type Triple, type VectorLike } from "./math.js";
 

@@ -1,5 +1,5 @@
 import type { Context, HandleTable } from "./context.js";
-import { NestboxError } from "./engine.js";
+import { NestboxError } from "./error.js";
 import type { Pointer } from "./exports.js";
 
 /** An exact copy of a world. It is freed with the world, or sooner by `dispose`. */

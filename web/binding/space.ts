@@ -1,7 +1,7 @@
 import { integer, knownKeys, oneOf, positive, refuse, vector } from "./checks.js";
 import { COLLIDER_KEYS, Collider, type ColliderOptions, type Contact, type NearCallback } from "./collider.js";
 import { type Context, configured } from "./context.js";
-import { NestboxError } from "./engine.js";
+import { NestboxError } from "./error.js";
 import type { Pointer } from "./exports.js";
 import { Geom, type GeomOptions } from "./geom.js";
 import type { VectorLike } from "./math.js";

@@ -52,6 +52,9 @@ export class RunnerClient {
     return this.#state === "idle" && !this.#wanted && !this.status?.seeking;
   }
 
+  /** Whether the scene last loaded has yet to be shown. */
+  loading = false;
+
   get hasQueued(): boolean {
     return this.#queue.length > 0;
   }
@@ -63,6 +66,7 @@ export class RunnerClient {
 
   load(scene: Scene, revision: number): void {
     this.#current = { scene, revision };
+    this.loading = true;
     // A sandbox is never reused for another scene, since the last script may have left anything behind in it.
     if (!this.#host || this.#runsScript || this.#kind === "sandbox") this.#restart();
     else this.send({ type: "load", scene, revision });
@@ -157,6 +161,7 @@ export class RunnerClient {
     if (reply.notices.some((notice) => notice.type === "refused")) {
       this.#queue = this.#queue.filter((action) => !("revision" in action));
     }
+    if (reply.view && !this.#queue.some((action) => action.type === "load")) this.loading = false;
     this.#events.reply(reply);
     // A runner that takes longer than a frame goes straight on, instead of idling until the next one.
     if (this.#missedFrame && this.#kind !== "page") this.tick(performance.now());

@@ -1,4 +1,4 @@
-import { NestboxError } from "../binding/engine.js";
+import { NestboxError } from "../binding/error.js";
 
 /** The way from the top of a scene to one of its values. */
 export type Path = readonly (string | number)[];

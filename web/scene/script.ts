@@ -1,5 +1,5 @@
 import type { NearCallback } from "../binding/collider.js";
-import { NestboxError } from "../binding/engine.js";
+import { NestboxError } from "../binding/error.js";
 
 /** A key going down or up. `code` is KeyboardEvent.code, such as "ArrowUp" or "KeyW". */
 export interface KeyChange {

@@ -1,5 +1,6 @@
 import type { Body } from "../binding/body.js";
-import { loadEngine, NestboxError } from "../binding/engine.js";
+import { loadEngine } from "../binding/engine.js";
+import { NestboxError } from "../binding/error.js";
 import type { Geom } from "../binding/geom.js";
 import type { Joint } from "../binding/joint.js";
 import type { JointGroup } from "../binding/joint-group.js";

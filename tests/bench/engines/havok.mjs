@@ -22,7 +22,12 @@ export async function start() {
     capsule: ({ radius, length }) => H.HP_Shape_CreateCapsule([0, 0, -length / 2], [0, 0, length / 2], radius),
     convex: ({ points }) => H.HP_Shape_CreateConvexHull(copy("HEAPF32", points.flat()), points.length),
     trimesh: ({ vertices, indices }) =>
-      H.HP_Shape_CreateMesh(copy("HEAPF32", vertices), vertices.length / 3, copy("HEAP32", indices), indices.length / 3),
+      H.HP_Shape_CreateMesh(
+        copy("HEAPF32", vertices),
+        vertices.length / 3,
+        copy("HEAP32", indices),
+        indices.length / 3,
+      ),
   };
   return (scene) => {
     const [, world] = H.HP_World_Create();

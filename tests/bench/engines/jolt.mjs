@@ -22,7 +22,8 @@ function createInterface(J, bodyCount) {
 export async function start() {
   const J = await (await import("jolt-physics/wasm")).default();
   const shapes = {
-    box: ({ size }) => new J.BoxShapeSettings(new J.Vec3(...size.map((side) => side / 2)), Math.min(0.05, Math.min(...size) / 2)),
+    box: ({ size }) =>
+      new J.BoxShapeSettings(new J.Vec3(...size.map((side) => side / 2)), Math.min(0.05, Math.min(...size) / 2)),
     sphere: ({ radius }) => new J.SphereShapeSettings(radius),
     capsule: ({ radius, length }) =>
       new J.RotatedTranslatedShapeSettings(
@@ -38,7 +39,8 @@ export async function start() {
     trimesh({ vertices, indices }) {
       const [points, triangles] = [new J.VertexList(), new J.IndexedTriangleList()];
       for (let i = 0; i < vertices.length; i += 3) points.push_back(new J.Float3(...vertices.slice(i, i + 3)));
-      for (let i = 0; i < indices.length; i += 3) triangles.push_back(new J.IndexedTriangle(...indices.slice(i, i + 3), 0));
+      for (let i = 0; i < indices.length; i += 3)
+        triangles.push_back(new J.IndexedTriangle(...indices.slice(i, i + 3), 0));
       return new J.MeshShapeSettings(points, triangles, new J.PhysicsMaterialList());
     },
   };
@@ -49,9 +51,19 @@ export async function start() {
     system.SetGravity(new J.Vec3(...scene.gravity));
     const shapeOf = sharing((shape) => shapes[shape.type](shape).Create().Get());
     const add = ({ shape, position, quaternion = IDENTITY, velocity = ZERO, spin = ZERO, mass }) => {
-      const temporaries = [new J.RVec3(...position), new J.Quat(...quaternion), new J.Vec3(...velocity), new J.Vec3(...spin)];
+      const temporaries = [
+        new J.RVec3(...position),
+        new J.Quat(...quaternion),
+        new J.Vec3(...velocity),
+        new J.Vec3(...spin),
+      ];
       const type = mass ? J.EMotionType_Dynamic : J.EMotionType_Static;
-      const settings = new J.BodyCreationSettings(shapeOf(shape), ...temporaries.slice(0, 2), type, mass ? MOVING : STILL);
+      const settings = new J.BodyCreationSettings(
+        shapeOf(shape),
+        ...temporaries.slice(0, 2),
+        type,
+        mass ? MOVING : STILL,
+      );
       Object.assign(settings, {
         mLinearVelocity: temporaries[2],
         mAngularVelocity: temporaries[3],

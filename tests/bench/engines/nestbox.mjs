@@ -15,7 +15,11 @@ function toSceneFile({ gravity, sleep, mu, bounce, bodies, statics, joints }) {
         ...bodies.map(({ shape }, i) => ({ ...geomOf(shape), body: nameOf(i) })),
       ],
     },
-    joints: joints.map(({ first, second, anchor }) => ({ type: "ball", bodies: [nameOf(first), nameOf(second)], anchor })),
+    joints: joints.map(({ first, second, anchor }) => ({
+      type: "ball",
+      bodies: [nameOf(first), nameOf(second)],
+      anchor,
+    })),
   };
 }
 

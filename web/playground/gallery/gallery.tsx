@@ -1,0 +1,58 @@
+import { FilePlus, Pencil } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { emptyScene } from "../editing/templates.js";
+import { t } from "../i18n/index.js";
+import { begin, readAutosave } from "../state/files.js";
+import { closeDialog, Dialog } from "../ui/dialog.js";
+import { describeScene, GALLERY, openGalleryScene } from "./scenes.js";
+
+function Card({
+  title,
+  description,
+  open,
+  children,
+}: {
+  title?: string;
+  description?: string;
+  open(): void;
+  children: ComponentChildren;
+}) {
+  const onClick = () => {
+    open();
+    closeDialog();
+  };
+  return (
+    <button type="button" class="card" onClick={onClick}>
+      <span class="picture">{children}</span>
+      <strong>{title}</strong>
+      <span class="hint">{description}</span>
+    </button>
+  );
+}
+
+export function Gallery() {
+  const saved = readAutosave();
+  return (
+    <Dialog title={t("gallery.title")}>
+      <div class="cards">
+        <Card title={t("file.new")} description={t("gallery.blank")} open={() => begin(emptyScene(), false)}>
+          <FilePlus aria-hidden="true" />
+        </Card>
+        {saved && (
+          <Card
+            title={t("gallery.yours")}
+            description={saved.scene.title ?? t("file.untitled")}
+            open={() => begin(saved.scene, false)}
+          >
+            <Pencil aria-hidden="true" />
+          </Card>
+        )}
+        {GALLERY.map(({ name, scene, thumbnail }) => (
+          <Card key={name} {...describeScene(scene)} open={() => openGalleryScene(name)}>
+            {thumbnail && <img src={thumbnail} alt="" />}
+          </Card>
+        ))}
+      </div>
+    </Dialog>
+  );
+}

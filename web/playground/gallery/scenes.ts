@@ -1,0 +1,49 @@
+import type { Scene } from "../../scene/format.js";
+import { readScene } from "../../scene/read.js";
+import { JAPANESE_SCENES } from "../i18n/ja-scenes.js";
+import { begin } from "../state/files.js";
+import { pairChoice } from "../state/selection.js";
+import { chosenPanel, language, reducedMotion } from "../state/settings.js";
+
+const files = import.meta.glob<Scene>("../../../scenes/*.json", { eager: true, import: "default" });
+const thumbnails = import.meta.glob<string>("../../../scenes/thumbnails/*.webp", {
+  eager: true,
+  import: "default",
+  query: "?no-inline",
+});
+
+/** These come first, from the simplest up. Any other file in scenes/ follows. */
+const ORDER =
+  "figure-1 bouncing-balls slope cradle bench space-kinds shapes pyramid pile bullet bridge ragdoll car ray-sensor".split(
+    " ",
+  );
+const rank = (name: string): number => (ORDER.includes(name) ? ORDER.indexOf(name) : ORDER.length);
+
+export const GALLERY = Object.entries(files)
+  .map(([path, scene]) => {
+    const name = path.replace(/^.*\/|\.json$/g, "");
+    return { name, scene, thumbnail: thumbnails[`../../../scenes/thumbnails/${name}.webp`] as string | undefined };
+  })
+  .sort((a, b) => rank(a.name) - rank(b.name));
+
+/** Returns false if the gallery has no such scene. */
+export function openGalleryScene(name: string): boolean {
+  const entry = GALLERY.find((each) => each.name === name);
+  if (!entry) return false;
+  const isBench = name === "bench";
+  begin(readScene(entry.scene), !isBench && !reducedMotion.value);
+  if (isBench) {
+    pairChoice.value = ["A", "B"];
+    chosenPanel.value = "narrow";
+  }
+  return true;
+}
+
+/** A scene's title and description, in the page's language where they are the gallery's own. */
+export function describeScene({ title, description }: Scene): { title?: string; description?: string } {
+  const entry =
+    language.value === "ja"
+      ? GALLERY.find(({ scene }) => scene.title === title && scene.description === description)
+      : undefined;
+  return (entry && JAPANESE_SCENES[entry.name]) ?? { title, description };
+}

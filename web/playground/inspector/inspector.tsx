@@ -1,0 +1,262 @@
+import { JOINT_TYPES } from "../../binding/joint-types.js";
+import { SHAPE_KEYS, type ShapeType } from "../../binding/shapes.js";
+import { SPACE_TYPES } from "../../binding/space.js";
+import type { Path } from "../../scene/errors.js";
+import { propertiesOf } from "../../scene/fields.js";
+import {
+  GEOM_SCHEMAS,
+  type GeomDef,
+  isGeomDef,
+  isSpaceDef,
+  JOINT_SCHEMAS,
+  type JointDef,
+  type RepeatDef,
+  repeatSchema,
+  SPACE_SCHEMAS,
+  type SpaceDef,
+  sceneSchema,
+  surfaceSchema,
+  worldSchema,
+} from "../../scene/format.js";
+import { asSpaceKind, attach, jointBetween, reshaped } from "../editing/parts.js";
+import { namesOf } from "../editing/refs.js";
+import { nodeIndex, tidy, unpack, withValues } from "../editing/structure.js";
+import { SHAPES } from "../editing/templates.js";
+import { type Key, nameOfField, t } from "../i18n/index.js";
+import { attempt, commit, plan, scene } from "../state/document.js";
+import { directory } from "../state/run.js";
+import { select, selection, selectNodes } from "../state/selection.js";
+import { Button, Select } from "../ui/button.js";
+import { BitsMatrix } from "./bits.js";
+import { BodyInspector, NameField } from "./body.js";
+import { BodySelect, Field, Section } from "./controls.js";
+import { Properties } from "./properties.js";
+
+const SHAPE_TYPES = Object.keys(SHAPES) as ShapeType[];
+const SHARED_KEYS = ["color", "sensor", "enabled", "surface"];
+
+const replace = (path: Path, value: unknown) =>
+  attempt(() => commit(tidy(withValues(scene.value, [path, value]), scene.value)));
+
+function TypeField<Type extends string>({
+  types,
+  value,
+  onChange,
+}: {
+  types: readonly Type[];
+  value: Type;
+  onChange(type: Type): void;
+}) {
+  return (
+    <Field label={nameOfField("type")}>
+      <Select
+        label={nameOfField("type")}
+        options={types}
+        value={value}
+        nameOf={(type) => t(`type.${type}` as Key)}
+        onChange={onChange}
+      />
+    </Field>
+  );
+}
+
+function WorldInspector() {
+  return (
+    <>
+      <Section title={t("inspector.scene")}>
+        <Properties properties={propertiesOf(sceneSchema).filter(({ info }) => info)} paths={[[]]} />
+      </Section>
+      <Section title={t("field.world")}>
+        <Properties
+          properties={propertiesOf(worldSchema)}
+          paths={[["world"]]}
+          blank={{}}
+          main={["gravity", "timestep", "solver", "strategy", "sleep"]}
+        />
+      </Section>
+      <Section title={t("field.surface")}>
+        <Properties
+          properties={propertiesOf(surfaceSchema)}
+          paths={[["surface"]]}
+          blank={{}}
+          main={["mu", "bounce", "bounce_vel"]}
+        />
+      </Section>
+    </>
+  );
+}
+
+function SpaceInspector({ def, path }: { def: SpaceDef; path: Path }) {
+  return (
+    <>
+      <Section title={t("add.space")}>
+        <NameField target={{ kind: "node", name: def.name as string }} />
+        <TypeField types={SPACE_TYPES} value={def.type} onChange={(type) => replace(path, asSpaceKind(def, type))} />
+        <p class="hint">{t(`about.${def.type}`)}</p>
+        <Properties properties={propertiesOf(SPACE_SCHEMAS[def.type])} paths={[path]} skip={["name"]} />
+      </Section>
+      <BitsMatrix members={[{ def, path }]} />
+    </>
+  );
+}
+
+function GeomInspector({ def, path }: { def: GeomDef; path: Path }) {
+  const name = def.name as string;
+  const properties = propertiesOf(GEOM_SCHEMAS[def.type]);
+  const pose = def.body === undefined ? ["position", "quaternion"] : [];
+  const setBody = (to: string | true | undefined) => commit(attach(scene.value, name, to));
+  return (
+    <>
+      <Section title={t("inspector.geom")}>
+        <NameField target={{ kind: "node", name }} />
+        <TypeField types={SHAPE_TYPES} value={def.type} onChange={(type) => replace(path, reshaped(def, type))} />
+        {def.type !== "plane" && (
+          <Field label={nameOfField("body")}>
+            <BodySelect label={nameOfField("body")} value={def.body} none={t("inspector.static")} set={setBody} />
+            <Button class="outlined" label={t("inspector.newBody")} onClick={() => attempt(() => setBody(true))} />
+          </Field>
+        )}
+        <Properties
+          properties={properties}
+          paths={[path]}
+          main={[...SHAPE_KEYS[def.type], ...pose, "color"]}
+          skip={["name", "body", "position", "quaternion"].filter((key) => !pose.includes(key))}
+        />
+        {def.body !== undefined && (
+          <Section title={t("inspector.offset")} open={(def.position ?? def.quaternion) !== undefined}>
+            <Properties
+              properties={properties.filter(({ key }) => key === "position" || key === "quaternion")}
+              paths={[path]}
+            />
+          </Section>
+        )}
+      </Section>
+      {def.body !== undefined && <BodyInspector name={def.body} />}
+      <BitsMatrix members={[{ def, path }]} />
+    </>
+  );
+}
+
+function RepeatInspector({ def, path }: { def: RepeatDef; path: Path }) {
+  const name = def.name as string;
+  const listPath = [...path, "geoms"];
+  return (
+    <>
+      <Section title={t("type.repeat")}>
+        <NameField target={{ kind: "node", name }} />
+        <Properties properties={propertiesOf(repeatSchema)} paths={[path]} skip={["name"]} />
+        <div class="bar">
+          <Button
+            class="outlined"
+            label={t("repeat.addShape")}
+            onClick={() => replace(listPath, [...def.geoms, SHAPES.sphere])}
+          />
+          <Button
+            class="outlined"
+            label={t("repeat.unpack")}
+            onClick={() => attempt(() => commit(unpack(scene.value, name)))}
+          />
+        </div>
+      </Section>
+      {def.geoms.map((geom, i) => (
+        <Section key={i} title={t("repeat.shape", { number: i + 1 })}>
+          <TypeField
+            types={SHAPE_TYPES.filter((type) => type !== "plane")}
+            value={geom.type}
+            onChange={(type) => replace([...listPath, i], reshaped(geom, type))}
+          />
+          <Properties
+            properties={propertiesOf(GEOM_SCHEMAS[geom.type])}
+            paths={[[...listPath, i]]}
+            main={["color"]}
+            skip={["name", "body", "position"]}
+          />
+          <BitsMatrix members={[{ def: { ...geom, name }, path: [...listPath, i] }]} />
+          {def.geoms.length > 1 && (
+            <Button
+              class="outlined"
+              label={t("tree.delete")}
+              onClick={() => replace(listPath, def.geoms.toSpliced(i, 1))}
+            />
+          )}
+        </Section>
+      ))}
+    </>
+  );
+}
+
+/** A geom that the file does not list: a copy made by a repeat, or one added while running. */
+function UnlistedInspector({ name }: { name: string }) {
+  const { repeat, def } = plan.value.geoms.get(name) ?? directory.value.geoms.get(name) ?? {};
+  return (
+    <>
+      <Section title={name}>
+        <p class="hint">{t(repeat === undefined ? "inspector.spawned" : "inspector.copyOfRepeat")}</p>
+        {repeat !== undefined && (
+          <Button class="outlined" label={t("inspector.showRepeat")} onClick={() => selectNodes(repeat)} />
+        )}
+      </Section>
+      {def?.body !== undefined && <BodyInspector name={def.body} />}
+    </>
+  );
+}
+
+function JointInspector({ def, path }: { def: JointDef; path: Path }) {
+  const name = def.name as string;
+  return (
+    <Section title={t("inspector.joint")}>
+      <NameField target={{ kind: "joint", name }} />
+      <TypeField
+        types={JOINT_TYPES}
+        value={def.type}
+        onChange={(type) => replace(path, { name, ...jointBetween(scene.value, type, def.bodies) })}
+      />
+      <Properties properties={propertiesOf(JOINT_SCHEMAS[def.type])} paths={[path]} skip={["name"]} />
+    </Section>
+  );
+}
+
+function SeveralInspector() {
+  const index = nodeIndex(scene.value);
+  const placed = namesOf(selection.value, "node").flatMap((name) => index.get(name) ?? []);
+  const members = placed.flatMap(({ def, path }) => (def.type === "repeat" ? [] : [{ def, path }]));
+  const geoms = members.filter(({ def }) => isGeomDef(def));
+  const shared = propertiesOf(GEOM_SCHEMAS.box).filter(({ key }) => SHARED_KEYS.includes(key));
+  return (
+    <>
+      <Section title={t("inspector.several", { count: selection.value.length })}>
+        <p class="hint">{t("inspector.severalHint")}</p>
+        {geoms.length > 0 && <Properties properties={shared} paths={geoms.map(({ path }) => path)} />}
+      </Section>
+      {members.length > 0 && <BitsMatrix members={members} />}
+    </>
+  );
+}
+
+function Subject() {
+  const [ref, second] = selection.value;
+  if (!ref) return <WorldInspector />;
+  if (second) return <SeveralInspector />;
+  if (ref.kind === "body") return <BodyInspector name={ref.name} />;
+  const joint = ref.kind === "joint" ? plan.value.joints.get(ref.name) : undefined;
+  if (joint) return <JointInspector {...joint} />;
+  const { def, path = [] } = nodeIndex(scene.value).get(ref.name) ?? {};
+  if (!def) return <UnlistedInspector name={ref.name} />;
+  if (isSpaceDef(def)) return <SpaceInspector def={def} path={path} />;
+  return def.type === "repeat" ? <RepeatInspector def={def} path={path} /> : <GeomInspector def={def} path={path} />;
+}
+
+export function Inspector() {
+  const refs = selection.value;
+  return (
+    <section class="inspector" aria-label={t("panel.inspector")}>
+      <div class="bar">
+        <h2 class="grow">{t("panel.inspector")}</h2>
+        <Button label={t("field.world")} pressed={refs.length === 0} onClick={() => select([])} />
+      </div>
+      <div class="scroll">
+        <Subject key={JSON.stringify(refs.slice(0, 2))} />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,96 @@
+import {
+  CircleQuestionMark,
+  Download,
+  Ellipsis,
+  FilePlus,
+  FolderOpen,
+  Languages,
+  LayoutGrid,
+  Moon,
+  Presentation,
+  Redo2,
+  Sun,
+  Undo2,
+} from "lucide-preact";
+import { emptyScene } from "../editing/templates.js";
+import { describeScene } from "../gallery/scenes.js";
+import { t } from "../i18n/index.js";
+import logo from "../logo.svg";
+import { canRedo, canUndo, redo, scene, undo } from "../state/document.js";
+import { begin, saveScene } from "../state/files.js";
+import { chosenLanguage, chosenTheme, dialog, isPhone, language, projector, theme } from "../state/settings.js";
+import { Button } from "../ui/button.js";
+import { Menu, type MenuItem } from "../ui/menu.js";
+import { openFile } from "./shortcuts.js";
+
+function choose<Value>(target: { value: Value }, value: Value): () => void {
+  return () => {
+    target.value = value;
+  };
+}
+
+export function Header() {
+  const { title = t("file.untitled"), description } = describeScene(scene.value);
+  const dark = theme.value === "dark";
+  const files: MenuItem[] = [
+    { label: t("file.new"), icon: FilePlus, onSelect: () => begin(emptyScene(), false) },
+    { label: t("file.open"), icon: FolderOpen, onSelect: openFile },
+    { label: t("file.save"), icon: Download, onSelect: saveScene },
+  ];
+  const settings: MenuItem[] = [
+    {
+      label: t("header.projector"),
+      icon: Presentation,
+      checked: projector.value,
+      onSelect: choose(projector, !projector.value),
+    },
+    {
+      label: t(dark ? "header.light" : "header.dark"),
+      icon: dark ? Sun : Moon,
+      onSelect: choose(chosenTheme, dark ? "light" : "dark"),
+    },
+    {
+      label: t("header.otherLanguage"),
+      icon: Languages,
+      onSelect: choose(chosenLanguage, language.value === "en" ? "ja" : "en"),
+    },
+    { label: t("help.title"), icon: CircleQuestionMark, onSelect: choose(dialog, "help") },
+  ];
+  const buttons = (items: MenuItem[]) =>
+    items.map(({ label, icon, checked, onSelect }, i) => (
+      <Button key={i} label={label} icon={icon} pressed={checked} class={i === 0 ? "apart" : ""} onClick={onSelect} />
+    ));
+  return (
+    <header class="bar">
+      <img src={logo} alt="" width={24} height={24} />
+      <span class="brand">Nestbox</span>
+      <div class="titles grow">
+        <h1>{title}</h1>
+        <p class="hint" title={description}>
+          {description}
+        </p>
+      </div>
+      <Button
+        label={t("gallery.title")}
+        icon={LayoutGrid}
+        text={!isPhone.value}
+        class="outlined"
+        onClick={choose(dialog, "gallery")}
+      />
+      <Button
+        label={t("header.undo")}
+        icon={Undo2}
+        class="apart"
+        shortcut="Ctrl+Z"
+        disabled={!canUndo.value}
+        onClick={undo}
+      />
+      <Button label={t("header.redo")} icon={Redo2} shortcut="Ctrl+Shift+Z" disabled={!canRedo.value} onClick={redo} />
+      {isPhone.value ? (
+        <Menu label={t("header.more")} icon={Ellipsis} groups={() => [{ items: files }, { items: settings }]} />
+      ) : (
+        [buttons(files), buttons(settings)]
+      )}
+    </header>
+  );
+}

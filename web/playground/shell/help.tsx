@@ -1,0 +1,40 @@
+import { type Key, t } from "../i18n/index.js";
+import { Dialog } from "../ui/dialog.js";
+import { SHORTCUTS } from "./shortcuts.js";
+
+const IN_THE_TREE: [string, Key][] = [
+  ["Shift+↑↓", "help.extend"],
+  ["Ctrl+Space", "help.toggle"],
+  ["Alt+↑↓", "help.reorder"],
+  ["Alt+←→", "help.reparent"],
+];
+
+function Keys({ entries }: { entries: [string, Key][] }) {
+  return (
+    <dl class="shortcuts">
+      {entries.map(([keys, label]) => (
+        <div key={keys}>
+          <dt>{t(label)}</dt>
+          <dd>
+            <kbd>{keys}</kbd>
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function Help() {
+  return (
+    <Dialog title={t("help.title")}>
+      <div class="padded stack" {...{ tabIndex: 0 }}>
+        <p>{t("help.pointer")}</p>
+        <p>{t("help.states")}</p>
+        <h3>{t("help.anywhere")}</h3>
+        <Keys entries={SHORTCUTS.map(({ keys, label }) => [keys[0], label])} />
+        <h3>{t("help.inTree")}</h3>
+        <Keys entries={IN_THE_TREE} />
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,109 @@
+import { MathUtils, Object3D } from "three";
+import { TransformControls } from "three/addons/controls/TransformControls.js";
+import { conjugate, multiply, type Quad, subtract, type Triple } from "../../binding/math.js";
+import { STATE_STRIDE } from "../../binding/records.js";
+import { tripleAt } from "../../runner/contacts.js";
+import { isGeomDef } from "../../scene/format.js";
+import type { Viewer } from "../../viewer/viewer.js";
+import { type Pose, resized } from "../editing/parts.js";
+import { nodeIndex, withValues } from "../editing/structure.js";
+import { attempt, commit, scene } from "../state/document.js";
+import { playing, setPlaying } from "../state/run.js";
+import { selectedGeoms, selection } from "../state/selection.js";
+import { snapping, type Tool, tool } from "../state/settings.js";
+import { Mover, movablesOf } from "./mover.js";
+
+const MODES: Partial<Record<Tool, "translate" | "rotate" | "scale">> = {
+  move: "translate",
+  rotate: "rotate",
+  resize: "scale",
+};
+export const SNAP = { metres: 0.1, degrees: 15 };
+
+/** The move, rotate and resize handles. They act on a stand-in, whose changes become edits. */
+export class Gizmo {
+  readonly #viewer: Viewer;
+  readonly #controls: TransformControls;
+  readonly #standIn = new Object3D();
+  #onDrag: (() => void) | undefined;
+  #resume = false;
+
+  constructor(viewer: Viewer) {
+    this.#viewer = viewer;
+    const controls = new TransformControls(viewer.rig.camera, viewer.renderer.domElement);
+    this.#controls = controls;
+    viewer.scene.add(this.#standIn, controls.getHelper());
+    controls.addEventListener("change", () => viewer.invalidate());
+    controls.addEventListener("mouseDown", () => this.#begin());
+    controls.addEventListener("objectChange", () => this.#onDrag?.());
+    controls.addEventListener("mouseUp", () => {
+      this.#onDrag = undefined;
+      viewer.rig.controls.enabled = true;
+      if (this.#resume) setPlaying(true);
+    });
+  }
+
+  /** Whether the pointer is on a handle. */
+  get hovered(): boolean {
+    return this.#controls.object !== undefined && this.#controls.axis !== null;
+  }
+
+  /** The selected geom, if it is the only thing selected and the file lists it. */
+  get #resizable() {
+    const placed = selection.value.length === 1 ? nodeIndex(scene.value).get(selectedGeoms.value[0]?.name) : undefined;
+    return placed && isGeomDef(placed.def) && placed.def.type !== "plane"
+      ? { def: placed.def, path: placed.path }
+      : undefined;
+  }
+
+  #pose(mode: string): Pose | undefined {
+    if (mode !== "scale") return movablesOf(selection.value)[0];
+    if (!this.#resizable) return undefined;
+    const { states } = this.#viewer;
+    const at = selectedGeoms.value[0].id * STATE_STRIDE;
+    return { position: tripleAt(states, at), quaternion: [...tripleAt(states, at + 4), states[at + 7]] };
+  }
+
+  /** Call before each frame is drawn. */
+  follow(): void {
+    const controls = this.#controls;
+    if (this.#onDrag) return;
+    const mode = MODES[tool.value];
+    const pose = mode && this.#pose(mode);
+    if (!mode || !pose) {
+      if (controls.object) controls.detach();
+      return;
+    }
+    this.#standIn.position.set(...pose.position);
+    this.#standIn.quaternion.set(...pose.quaternion);
+    this.#standIn.scale.setScalar(1);
+    const snap = snapping.value;
+    Object.assign(controls, {
+      mode,
+      camera: this.#viewer.rig.camera,
+      translationSnap: snap ? SNAP.metres : null,
+      rotationSnap: snap ? MathUtils.degToRad(SNAP.degrees) : null,
+    });
+    if (!controls.object) controls.attach(this.#standIn);
+  }
+
+  #begin(): void {
+    const standIn = this.#standIn;
+    const pivot: Triple = standIn.position.toArray();
+    const back = conjugate(standIn.quaternion.toArray() as Quad);
+    const mover = new Mover(selection.value);
+    const geom = this.#resizable;
+    const gestures = {
+      translate: () => mover.move(subtract(standIn.position.toArray(), pivot)),
+      rotate: () => mover.move([0, 0, 0], multiply(standIn.quaternion.toArray() as Quad, back), pivot),
+      scale: () => {
+        const def = geom && resized(geom.def, standIn.scale.toArray(), snapping.value ? SNAP.metres : 0.001);
+        if (geom) attempt(() => commit(withValues(scene.value, [geom.path, def]), { gesture: mover }));
+      },
+    };
+    this.#onDrag = gestures[this.#controls.mode];
+    this.#viewer.rig.controls.enabled = false;
+    this.#resume = playing.value;
+    if (this.#resume) setPlaying(false);
+  }
+}

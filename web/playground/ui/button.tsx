@@ -1,0 +1,79 @@
+import type { LucideIcon } from "lucide-preact";
+
+interface Props {
+  label: string;
+  icon?: LucideIcon;
+  onClick(): void;
+  /** Whether the label is written beside the icon. Without an icon it always is. */
+  text?: boolean;
+  pressed?: boolean;
+  disabled?: boolean;
+  shortcut?: string;
+  class?: string;
+}
+
+export function Button({
+  label,
+  icon: Icon,
+  onClick,
+  text = !Icon,
+  pressed,
+  disabled,
+  shortcut,
+  class: style = "",
+}: Props) {
+  return (
+    <button
+      type="button"
+      class={`button ${text ? "" : "icon-only"} ${style}`}
+      aria-label={text ? undefined : label}
+      aria-pressed={pressed}
+      title={shortcut ? `${label} (${shortcut})` : text ? undefined : label}
+      disabled={disabled}
+      onClick={onClick}
+    >
+      {Icon && <Icon aria-hidden="true" />}
+      {text && <span>{label}</span>}
+    </button>
+  );
+}
+
+interface ChoiceProps<Value extends string> {
+  label: string;
+  options: readonly Value[];
+  value: Value;
+  nameOf(option: Value): string;
+  onChange(option: Value): void;
+}
+
+/** A row of buttons of which one is down. */
+export function Segments<Value extends string>({ label, options, value, nameOf, onChange }: ChoiceProps<Value>) {
+  return (
+    <fieldset class="segments" aria-label={label}>
+      {options.map((option) => (
+        <Button key={option} label={nameOf(option)} pressed={option === value} onClick={() => onChange(option)} />
+      ))}
+    </fieldset>
+  );
+}
+
+export function Select<Value extends string>({ label, options, value, nameOf, onChange }: ChoiceProps<Value>) {
+  return (
+    <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value as Value)}>
+      {options.map((option) => (
+        <option key={option} value={option}>
+          {nameOf(option)}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function Check({ label, checked, onChange }: { label: string; checked: boolean; onChange(on: boolean): void }) {
+  return (
+    <label class="check">
+      <input type="checkbox" checked={checked} onChange={(event) => onChange(event.currentTarget.checked)} />
+      {label}
+    </label>
+  );
+}
