@@ -82,6 +82,7 @@ struct dxWorld {
   struct nbPairCache *passCache;  /* Manifolds of the built-in pass, by pair of geoms. */
   uint32_t stepCount;
   bool stepping;
+  bool limitsSpin; /* Some body has, or once had, a maximum angular speed. */
   nbWorldStats stats;
 
   struct {
@@ -126,3 +127,4 @@ nbVec3 nbAngularMomentum(const nbBody *body);
 
 /* Applies one step's damping, and the speed limit. */
 void nbDamp(nbBody *body);
+void nbLimitSpin(nbBody *body);

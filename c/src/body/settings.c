@@ -34,6 +34,7 @@ WORLD_PROPERTY(nbWorld, WarmStarting, int, solver.warmStarting, -ANY, ANY)
 static void noteDamping(nbBody *body) {
   const nbDamping *damping = &body->damping;
   bool damped = damping->linear != 0 || damping->angular != 0 || nbIsFinite(damping->maxSpin);
+  body->world->limitsSpin |= nbIsFinite(damping->maxSpin);
   body->flags = damped ? body->flags | nbBodyDamped : body->flags & ~(uint32_t)nbBodyDamped;
 }
 
@@ -84,11 +85,15 @@ static void slow(dReal *velocity, dReal share, dReal threshold) {
   }
 }
 
-void nbDamp(nbBody *body) {
+void nbLimitSpin(nbBody *body) {
   dReal spin = nbLength(nbVecFrom(body->motion.spin));
   if (spin > body->damping.maxSpin) {
     nbVecTo(body->motion.spin, nbScale(nbVecFrom(body->motion.spin), body->damping.maxSpin / spin));
   }
+}
+
+void nbDamp(nbBody *body) {
+  nbLimitSpin(body);
   slow(body->motion.velocity, body->damping.linear, body->damping.linearThreshold);
   slow(body->motion.spin, body->damping.angular, body->damping.angularThreshold);
 }

@@ -136,6 +136,9 @@ bool nbSolveStep(nbStep *step) {
       ((!step->builtIn || world->contactJoints.count > 0) && !nbSpreadWaking(step)) || !keepAwakeConstraints(step)) {
     return false;
   }
+  for (int i = 0; i < world->awake.count && world->limitsSpin; i++) {
+    nbLimitSpin(world->awake.items[i]);
+  }
   if (step->builtIn && world->pass.sweeping) {
     step->fast = nbTake(step->scratch, nbFastBody, world->awake.count);
   }
