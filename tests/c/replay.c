@@ -91,6 +91,25 @@ static void aRestoredWorldReplaysTheSameBits(void) {
   }
 }
 
+static void anyNumberOfThreadsGivesTheSameBits(void) {
+  FOR_BOTH_PATHS(path) {
+    uint32_t expected = 0;
+    for (int threads = 1; threads <= 3; threads++) {
+      CHECK_EQUAL(nbSetThreadCount(threads), threads);
+      begin(path);
+      addFloor();
+      addPile(270);
+      for (int i = 0; i < 200; i++) {
+        addBallJoint(addBall(1, 0.1F, 5 + i, 9, 0), i % 10 ? nbWorldGetBody(rig.world, 269 + i) : NULL, 4.5 + i, 9, 0);
+      }
+      uint32_t hash = hashAfter(80);
+      expected = threads == 1 ? hash : expected;
+      CHECK_EQUAL(hash, expected);
+    }
+    nbSetThreadCount(1);
+  }
+}
+
 static void aSteadyStepAllocatesNothing(void) {
   FOR_BOTH_PATHS(path) {
     begin(path);
@@ -134,5 +153,6 @@ static void theTraceHoldsTheWeightOfARestingBox(void) {
   }
 }
 
-RUN_TESTS(TEST(everyKindOfSpaceGivesTheSameBits), TEST(lookingChangesNothing), TEST(aRestoredWorldReplaysTheSameBits),
-          TEST(aSteadyStepAllocatesNothing), TEST(theTraceHoldsTheWeightOfARestingBox))
+RUN_TESTS(TEST(everyKindOfSpaceGivesTheSameBits), TEST(lookingChangesNothing), TEST(anyNumberOfThreadsGivesTheSameBits),
+          TEST(aRestoredWorldReplaysTheSameBits), TEST(aSteadyStepAllocatesNothing),
+          TEST(theTraceHoldsTheWeightOfARestingBox))

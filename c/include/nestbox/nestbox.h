@@ -10,6 +10,7 @@
 #include <nestbox/shape.h>
 #include <nestbox/snapshot.h>
 #include <nestbox/space.h>
+#include <nestbox/threads.h>
 #include <nestbox/trace.h>
 #include <nestbox/world.h>
 

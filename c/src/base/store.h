@@ -40,7 +40,6 @@ struct nbContext {
   nbChunk *stateChunks, *assetChunks;
   nbScratch *idleScratch;
   struct nbSnapshot *snapshots;
-  struct nbTeam *team;
   uint32_t generation; /* Outside the state, so that a restore cannot revive a stale handle. */
   double (*now)(void);
   atomic_size_t scratchBytes, allocations;

@@ -1,7 +1,169 @@
+/* Each thread has a seat with a run of pieces. It takes its own from the front and then others' from the back, so the
+ * same data tends to stay with the same core, and a helper that the system has put aside holds nobody up. */
 #include "base/team.h"
 
-void nbShare(nbContext *context, nbTask *task, void *argument, int count, int grain) {
-  (void)context;
-  (void)grain;
-  task(argument, 0, count);
+#include "base/error.h"
+
+#include <nestbox/threads.h>
+#include <stdatomic.h>
+#include <stdint.h>
+
+#ifndef __wasm__
+#include <pthread.h>
+#endif
+
+enum { piecesPerSeat = 4, spinsBeforeSleep = 1 << 22, cacheLine = 128 };
+
+typedef struct Seat {
+  _Alignas(cacheLine) atomic_uint pieces; /* The next one in the low byte, and the end of the run in the byte above. */
+} Seat;
+
+static struct {
+  Seat seats[nbMaxThreads];
+  /* These hold still from before the seats are filled until the last piece is done. */
+  _Alignas(cacheLine) nbTask *task;
+  void *argument;
+  int count, pieceCount;
+  _Alignas(cacheLine) atomic_int done;
+  _Alignas(cacheLine) atomic_bool busy;
+  _Alignas(cacheLine) atomic_int helpers, sleepers, alarm;
+} team;
+
+#if defined(__wasm_atomics__)
+
+static void sleepUntilAlarm(int alarm) { __builtin_wasm_memory_atomic_wait32((int *)&team.alarm, alarm, -1); }
+
+static void ringAlarm(void) {
+  team.alarm++;
+  __builtin_wasm_memory_atomic_notify((int *)&team.alarm, nbMaxThreads);
+}
+
+#elif defined(__wasm__)
+
+static void sleepUntilAlarm(int alarm) { (void)alarm; }
+static void ringAlarm(void) {}
+
+#else
+
+static pthread_mutex_t alarmLock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t alarmRung = PTHREAD_COND_INITIALIZER;
+static pthread_t threads[nbMaxThreads];
+
+static void sleepUntilAlarm(int alarm) {
+  pthread_mutex_lock(&alarmLock);
+  while (team.alarm == alarm) {
+    pthread_cond_wait(&alarmRung, &alarmLock);
+  }
+  pthread_mutex_unlock(&alarmLock);
+}
+
+static void ringAlarm(void) {
+  pthread_mutex_lock(&alarmLock);
+  team.alarm++;
+  pthread_cond_broadcast(&alarmRung);
+  pthread_mutex_unlock(&alarmLock);
+}
+
+static void *serve(void *seat) {
+  nbServeThread((int)((Seat *)seat - team.seats));
+  return NULL;
+}
+
+#endif
+
+static bool hasPieces(unsigned pieces) { return (pieces & 255) < pieces >> 8; }
+
+static int emptySeat(Seat *seat, bool own) {
+  int finished = 0;
+  for (unsigned pieces = seat->pieces; hasPieces(pieces);) {
+    if (atomic_compare_exchange_weak(&seat->pieces, &pieces, own ? pieces + 1 : pieces - 256)) {
+      int64_t piece = own ? pieces & 255 : (pieces >> 8) - 1;
+      team.task(team.argument, (int)(piece * team.count / team.pieceCount),
+                (int)((piece + 1) * team.count / team.pieceCount));
+      finished++;
+      pieces = seat->pieces;
+    }
+  }
+  return finished;
+}
+
+static int work(int seat) {
+  int finished = 0, seats = team.helpers + 1;
+  for (int i = 0; i < seats; i++) {
+    finished += emptySeat(&team.seats[(seat + i) % seats], i == 0);
+  }
+  return finished;
+}
+
+void nbServeThread(int seat) {
+  for (int spins = 0; seat > 0 && seat <= team.helpers; spins++) {
+    if (hasPieces(team.seats[seat].pieces)) {
+      team.done += work(seat);
+      spins = 0;
+    } else if (spins > spinsBeforeSleep) {
+      int alarm = team.alarm;
+      team.sleepers++; // If this comes too late for a task, its owner does the work.
+      if (seat <= team.helpers) {
+        sleepUntilAlarm(alarm);
+      }
+      spins = 0;
+    }
+  }
+}
+
+static void shareOut(nbTask *task, void *argument, int count, int grain) {
+  unsigned seats = (unsigned)team.helpers + 1, pieces = (unsigned)(count / grain);
+  pieces = pieces > piecesPerSeat * seats ? piecesPerSeat * seats : (pieces > seats ? pieces - pieces % seats : pieces);
+  team.task = task;
+  team.argument = argument;
+  team.count = count;
+  team.pieceCount = (int)pieces;
+  atomic_store_explicit(&team.done, 0, memory_order_relaxed);
+  for (unsigned seat = seats; seat-- > 0;) {
+    atomic_store_explicit(&team.seats[seat].pieces, (seat + 1) * pieces / seats << 8 | seat * pieces / seats,
+                          memory_order_release);
+  }
+  if (team.sleepers > 0) {
+    team.sleepers = 0;
+    ringAlarm();
+  }
+  for (int left = (int)pieces - work(0); left > 0 && team.done < left;) {
+  }
+}
+
+void nbShare(nbTask *task, void *argument, int count, int grain) {
+  if (count < 2 * grain || team.helpers == 0 || atomic_exchange(&team.busy, true)) {
+    task(argument, 0, count);
+    return;
+  }
+  shareOut(task, argument, count, grain);
+  team.busy = false;
+}
+
+int nbGetThreadCount(void) { return team.helpers + 1; }
+
+int nbSetThreadCount(int count) {
+  if (!nbCheckRange(__func__, "the count", count, 1, nbMaxThreads)) {
+    return nbGetThreadCount();
+  }
+#if defined(__wasm_atomics__)
+  team.helpers = count - 1;
+  ringAlarm();
+#elif defined(__wasm__)
+  ringAlarm();
+#else
+  int before = atomic_exchange(&team.helpers, 0);
+  ringAlarm();
+  for (int seat = 1; seat <= before; seat++) {
+    pthread_join(threads[seat], NULL);
+  }
+  for (int seat = 1; seat < count; seat++) {
+    team.helpers = seat;
+    if (pthread_create(&threads[seat], NULL, serve, &team.seats[seat]) != 0) {
+      team.helpers = seat - 1;
+      break;
+    }
+  }
+#endif
+  return nbGetThreadCount();
 }

@@ -82,7 +82,9 @@ struct dxWorld {
   struct nbPairCache *passCache;  /* Manifolds of the built-in pass, by pair of geoms. */
   uint32_t stepCount;
   bool stepping;
-  bool limitsSpin; /* Some body has, or once had, a maximum angular speed. */
+  unsigned threadLimit; /* ODE's, kept only to be read back. */
+  bool hadTower;        /* When islands were last found. */
+  bool limitsSpin;      /* Some body has, or once had, a maximum angular speed. */
   nbWorldStats stats;
 
   struct {

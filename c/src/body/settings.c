@@ -28,6 +28,7 @@ WORLD_PROPERTY(dWorld, ContactMaxCorrectingVel, dReal, solver.maxCorrectingSpeed
 WORLD_PROPERTY(dWorld, ContactSurfaceLayer, dReal, solver.surfaceLayer, 0, 1e30F)
 WORLD_PROPERTY(dWorld, QuickStepNumIterations, int, iterations, 0, ANY)
 WORLD_PROPERTY(dWorld, QuickStepW, dReal, overRelaxation, 0, 2)
+WORLD_PROPERTY(dWorld, StepIslandsProcessingMaxThreadCount, unsigned, threadLimit, 0, ANY)
 WORLD_PROPERTY(nbWorld, Substeps, int, substeps, 0, 256)
 WORLD_PROPERTY(nbWorld, WarmStarting, int, solver.warmStarting, -ANY, ANY)
 

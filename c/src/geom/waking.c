@@ -2,13 +2,17 @@
 
 #include "geom/geom.h"
 
+void nbQueueGeoms(const nbBody *body) {
+  for (nbGeom *geom = body ? body->geoms : NULL; geom; geom = geom->nextOnBody) {
+    nbGeomQueue(geom);
+  }
+}
+
 static void announce(nbBody *body) {
   body->idleSteps = 0;
   body->idleTime = 0;
   nbPublishPose(body);
-  for (nbGeom *geom = body->geoms; geom; geom = geom->nextOnBody) {
-    nbGeomQueue(geom);
-  }
+  nbQueueGeoms(body);
 }
 
 void nbWake(nbBody *body) {

@@ -13,5 +13,8 @@ static inline void nbRouse(nbBody *body) {
   }
 }
 
+/* Has the body's geoms looked at again by their spaces. NULL is ignored. */
+void nbQueueGeoms(const nbBody *body);
+
 /* Disables an awake body. */
 void nbSuspend(nbBody *body);

@@ -46,8 +46,10 @@ void *nbJointAs(const char *function, dJointID joint, const nbJointClass *type) 
 }
 
 void nbJointChanged(nbLastingJoint *joint) {
-  nbRouse(joint->joint.bodies[0]);
-  nbRouse(joint->joint.bodies[1]);
+  for (int side = 0; side < 2; side++) {
+    nbRouse(joint->joint.bodies[side]);
+    nbQueueGeoms(joint->joint.bodies[side]); // Their spaces note which bodies have joints.
+  }
 }
 
 void nbDetachJoint(nbJoint *joint) {

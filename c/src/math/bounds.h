@@ -41,6 +41,10 @@ NB_INLINE nbBounds nbBoundsSweep(nbBounds a, nbWide travel) {
   return (nbBounds){a.low + nbWideMin(travel, nbSplat(0)), a.high + nbWideMax(travel, nbSplat(0))};
 }
 
+NB_INLINE int nbLongestAxis(nbWide sides) {
+  return sides[0] >= sides[1] && sides[0] >= sides[2] ? 0 : (sides[1] >= sides[2] ? 1 : 2);
+}
+
 /* In the layout of dGeomGetAABB. */
 static inline void nbBoundsTo(dReal *to, nbBounds a) {
   for (size_t axis = 0; axis < 3; axis++) {

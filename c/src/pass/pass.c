@@ -24,18 +24,38 @@ NB_INLINE nbContact contactOf(const nbStep *step, nbPair *pair, int manifold) {
   return contact;
 }
 
+enum { burst = 16 };
+
+static void fetchPairs(const nbContactSource *sources, int count) {
+  for (int i = 0; i < count; i++) {
+    nbFetch(sources[i].pair);
+    nbFetch(sources[i].pair->motions);
+  }
+  for (int i = 0; i < count; i++) {
+    const nbPair *pair = sources[i].pair;
+    const char *kept = pair->count > 0 ? (const char *)nbManifoldsOf(sources[i].pair) : (const char *)pair;
+    nbFetch(kept);
+    nbFetch(kept + 64);
+  }
+  for (int i = 0; i < 2 * count; i++) {
+    const nbMotion *motion = sources[i / 2].pair->motions[i % 2];
+    if (motion) {
+      nbFetch(motion->quaternion);
+      nbFetch(&motion->inverseMass);
+      nbFetch(&nbBodyOf(motion)->awakeIndex);
+    }
+  }
+}
+
 static void updatePairs(void *argument, int begin, int end) {
-  enum { burst = 16 };
   Updating *updating = argument;
   nbCollision *pass = updating->pass;
   nbTouchCounts counts = {0, 0};
   int extra = 0;
   bool special = false;
   for (int i = begin; i < end; i++) {
-    for (int ahead = i; (i - begin) % burst == 0 && ahead < nbMinInt(i + burst, end); ahead++) {
-      for (size_t line = 0; line < 4; line++) {
-        nbFetch((const char *)updating->sources[ahead].pair + 64 * line);
-      }
+    if ((i - begin) % burst == 0) {
+      fetchPairs(updating->sources + i, nbMinInt(burst, end - i));
     }
     nbPair *pair = updating->sources[i].pair;
     if (!pass->step->trace && !nbUpdatePair(pass->step, pair, NULL, &counts)) {
@@ -88,7 +108,7 @@ static bool addContacts(nbCollision *pass) {
       updating.sources[count++] = (nbContactSource){nbPairAt(pass->cache, 32 * word + __builtin_ctz(bits)), NULL};
     }
   }
-  nbShare(step->world->object.context, updatePairs, &updating, count, 64);
+  nbShare(updatePairs, &updating, count, 64);
   int kept = 0;
   for (int i = 0; i < count; i++) {
     nbContact contact = updating.contacts[i];

@@ -1,5 +1,6 @@
 /* Fast bodies. One that has moved most of its own size in a step is taken back to where it first met a static geom,
  * and the next step's contact does the rest. */
+#include "geom/waking.h"
 #include "pass/pass.h"
 
 typedef struct Sweep {
@@ -49,9 +50,7 @@ static void takeBack(const nbStep *step, const nbFastBody *fast, dReal fraction)
   velocity = nbAddScaled(velocity, fast->acceleration, -stay * step->dt);
   nbVecTo(motion->velocity, nbScale(nbNormalizeOr(velocity, velocity), nbSqrt(nbMax(energy, 0))));
   nbPublishPose(fast->body);
-  for (nbGeom *geom = fast->body->geoms; geom; geom = geom->nextOnBody) {
-    nbGeomQueue(geom);
-  }
+  nbQueueGeoms(fast->body);
 }
 
 static Sweep sweepBody(const nbCollision *pass, const nbFastBody *fast) {

@@ -1,6 +1,8 @@
 /* The walk through the hierarchy: what a near callback would do, under each strategy. */
 #include "pass/pass.h"
 
+#include "base/team.h"
+
 typedef struct Walk {
   nbCollision *pass;
   nbWorld *world;
@@ -11,15 +13,14 @@ typedef struct Walk {
 static void collideInterior(Walk *walk, nbSpace *space);
 static void collideAcross(Walk *walk, nbGeom *a, nbGeom *b);
 
+NB_INLINE uint64_t keyOf(uint64_t first, uint64_t second) {
+  return first < second ? first << 32 | second : second << 32 | first;
+}
+
 /* The first record of the pair that this walk has not had yet. 0 when out of memory. */
-NB_INLINE int findPair(Walk *walk, nbGeom *a, nbGeom *b, int *hint) {
+static int findPair(Walk *walk, nbGeom *a, nbGeom *b, int *hint) {
   nbPairCache *cache = walk->pass->cache;
-  uint64_t first = a->object.serial, second = b->object.serial;
-  uint64_t key = first < second ? first << 32 | second : second << 32 | first;
-  const nbPairMark *mark = *hint > 0 && *hint <= cache->recordCount ? &cache->marks.items[*hint] : NULL;
-  if (mark && mark->key == key && mark->walk != walk->world->pass.walk) {
-    return *hint;
-  }
+  uint64_t key = keyOf(a->object.serial, b->object.serial);
   for (uint32_t occurrence = 0;; occurrence++) {
     int record = nbFindPair(cache, key, occurrence);
     if (!record) {
@@ -70,8 +71,19 @@ static void nearSpaces(Walk *walk, nbGeom *a, nbGeom *b) {
   }
 }
 
-NB_INLINE void near(Walk *walk, nbGeom *a, nbGeom *b, int *hint) {
+NB_INLINE void see(Walk *walk, int record) {
   nbCollision *pass = walk->pass;
+  nbPairMark *mark = &pass->cache->marks.items[record];
+  bool isFirst = mark->step != walk->world->stepCount;
+  mark->step = walk->world->stepCount;
+  mark->walk = walk->world->pass.walk;
+  if (isFirst && (!noteFound(pass, record) || (walk->trace && !nbUpdatePair(pass->step, nbPairAt(pass->cache, record),
+                                                                            walk->trace, &walk->counts)))) {
+    pass->failed = true;
+  }
+}
+
+static void near(Walk *walk, nbGeom *a, nbGeom *b, int *hint) {
   bool hasSpace = (a->flags | b->flags) & nbGeomIsSpace;
   uint32_t skip = hasSpace ? 0 : whySkip(walk->world, a, b);
   if (walk->trace) {
@@ -84,17 +96,10 @@ NB_INLINE void near(Walk *walk, nbGeom *a, nbGeom *b, int *hint) {
     return;
   }
   int record = findPair(walk, a, b, hint);
-  if (!record) {
-    pass->failed = true;
-    return;
-  }
-  nbPairMark *mark = &pass->cache->marks.items[record];
-  bool isFirst = mark->step != walk->world->stepCount;
-  mark->step = walk->world->stepCount;
-  mark->walk = walk->world->pass.walk;
-  if (isFirst && (!noteFound(pass, record) || (walk->trace && !nbUpdatePair(pass->step, nbPairAt(pass->cache, record),
-                                                                            walk->trace, &walk->counts)))) {
-    pass->failed = true;
+  if (record) {
+    see(walk, record);
+  } else {
+    walk->pass->failed = true;
   }
 }
 
@@ -114,6 +119,70 @@ static void collideAcross(Walk *walk, nbGeom *a, nbGeom *b) {
   nbReturnScratch(pairs.scratch);
 }
 
+/* The filters only read, so threads can share them. For each live pair they give its record if that is known and
+ * nothing stands in the way, or else one of these. */
+enum { verdictApart = 0, verdictNear = -1 };
+
+typedef struct Sifting {
+  const Walk *walk;
+  const nbSpace *space;
+  int *verdicts;
+} Sifting;
+
+static void sift(void *argument, int begin, int end) {
+  const Sifting *sifting = argument;
+  const nbSpace *space = sifting->space;
+  const nbSpacePair *pairs = space->pairs.items + space->restingCount;
+  const nbSummary *summaries = space->summaries.items;
+  const nbPairMark none = {0}, *marks = sifting->walk->pass->cache->marks.items;
+  uint32_t records = (uint32_t)sifting->walk->pass->cache->recordCount, world = sifting->walk->world->object.serial;
+  marks = marks ? marks : &none;
+  for (int i = begin; i < end; i++) {
+    const nbSummary *one = &summaries[pairs[i].first], *two = &summaries[pairs[i].second];
+    // The serials in the fourth lanes are masked away first: read as floats they would be denormal, and slow.
+    const nbMask xyz = {-1, -1, -1, 0};
+    bool near = !nbAny((nbKeep(xyz, nbLoad(&one->low)) > nbKeep(xyz, nbLoad(&two->high))) |
+                       (nbKeep(xyz, nbLoad(&two->low)) > nbKeep(xyz, nbLoad(&one->high))));
+    int hint = (uint32_t)pairs[i].hint <= records ? pairs[i].hint : 0;
+    int verdict = marks[hint & -(int)near].key == keyOf(one->serial, two->serial) ? hint : verdictNear;
+    if (near & (((one->world != world) & (one->world != 0)) | ((two->world != world) & (two->world != 0)))) {
+      const nbGeom *a = space->geoms.items[pairs[i].first], *b = space->geoms.items[pairs[i].second];
+      near = nbMayTouch(a, b, a->reach + b->reach) && !((a->flags | b->flags) & nbGeomDisabled);
+      verdict = whySkip(sifting->walk->world, a, b) ? verdictNear : verdict;
+    }
+    sifting->verdicts[i] = verdict & -(int)near;
+  }
+}
+
+/* Returns how many pairs passed the filters. Nothing under it changes the space, so its list is read in place. */
+static int handOutPairs(Walk *walk, nbSpace *space) {
+  int count = space->pairs.count - space->restingCount, handed = 0;
+  int *verdicts = nbTake(walk->pass->step->scratch, int, 2 * count), *places = verdicts ? verdicts + count : NULL;
+  if (!verdicts) {
+    walk->pass->failed = true;
+    return 0;
+  }
+  nbShare(sift, &(Sifting){walk, space, verdicts}, count, 256);
+  for (int i = 0; i < count; i++) {
+    places[handed] = i;
+    handed += verdicts[i] != verdictApart;
+  }
+  for (int k = 0; k < handed; k++) {
+    int verdict = verdicts[places[k]];
+    nbSpacePair *pair = &space->pairs.items[space->restingCount + places[k]];
+    nbGeom *const *geoms = space->geoms.items;
+    if (verdict == verdictNear || walk->pass->cache->marks.items[verdict].walk == walk->world->pass.walk) {
+      near(walk, geoms[pair->first], geoms[pair->second], &pair->hint);
+      continue;
+    }
+    if (walk->trace) {
+      nbTraceAdd(walk->trace, nbTraceNear, 0, geoms[pair->first]->object.id, geoms[pair->second]->object.id);
+    }
+    see(walk, verdict);
+  }
+  return handed;
+}
+
 static void collideInterior(Walk *walk, nbSpace *space) {
   if (space->walk != walk->world->pass.walk || space->walker != walk->world->object.serial) {
     space->walk = walk->world->pass.walk;
@@ -124,20 +193,11 @@ static void collideInterior(Walk *walk, nbSpace *space) {
     return;
   }
   int64_t tests = 0, members = space->container.members.count;
-  int handed = 0;
   nbTraceSpaceCall(walk->trace, nbSpaceGeom(space), NULL);
   if (!nbRepairSpace(space, &tests)) {
     walk->pass->failed = true;
   }
-  // Nothing under this loop changes the space, so its list is read in place.
-  for (int i = space->restingCount, end = walk->pass->failed ? 0 : space->pairs.count; i < end; i++) {
-    nbSpacePair *pair = &space->pairs.items[i];
-    nbGeom *a = space->geoms.items[pair->first], *b = space->geoms.items[pair->second];
-    if (nbMayTouch(a, b, a->reach + b->reach) && !((a->flags | b->flags) & nbGeomDisabled)) {
-      handed++;
-      near(walk, a, b, &pair->hint);
-    }
-  }
+  int handed = walk->pass->failed ? 0 : handOutPairs(walk, space);
   tests += space->pairs.count - space->restingCount;
   nbTraceSpaceReturn(walk->trace, nbSpaceGeom(space), NULL, tests, handed, members * (members - 1) / 2);
   walk->pass->tests += tests;

@@ -24,35 +24,36 @@ static void tumble(nbMotion *const *motions, nbMask tumbles, nbWideQuat *rotatio
   nbWide3 local = nbWideRotate(nbWideConjugate(q), *spin), m = {local.x / k.x, local.y / k.y, local.z / k.z};
 
   // Only the part of the turn that does not commute calls for shorter pieces, of a quarter of a radian or less.
-  nbWide unevenness = nbWideMin(k.x - k.y, k.y - k.z) * dt;
+  nbWide unevenness = nbWideMin(k.x - k.y, k.y - k.z) * dt, pieces = one;
   nbWide angleSquared = unevenness * unevenness * nbWideDot(m, m);
-  int pieces = 1;
-  while (pieces < 32 && nbAny(angleSquared > 0.0625F * (float)(pieces * pieces))) {
-    pieces *= 2;
+  for (int doubling = 0; doubling < 5 && nbAny(angleSquared > 0.0625F * pieces * pieces); doubling++) {
+    pieces += nbKeep(angleSquared > 0.0625F * pieces * pieces, pieces);
   }
   nbWide first = (k.x - k.y) * (dt / pieces), third = (k.z - k.y) * (dt / pieces);
   q = turnAbout(q, 0, 0.5F * first * m.x, &m.y, &m.z);
-  for (int piece = 1; piece <= pieces; piece++) {
-    q = turnAbout(q, 2, third * m.z, &m.x, &m.y);
-    q = turnAbout(q, 0, (piece < pieces ? 1.0F : 0.5F) * first * m.x, &m.y, &m.z);
+  for (; nbAny(pieces > 0); pieces -= 1.0F) { // A lane that has finished turns by nothing, exactly.
+    q = turnAbout(q, 2, nbKeep(pieces > 0, third * m.z), &m.x, &m.y);
+    q = turnAbout(q, 0, nbWideClamp(0.5F * pieces, nbSplat(0), one) * first * m.x, &m.y, &m.z);
   }
   q = nbWideRenormalize(nbWideQuatMul(q, nbWideQuatOfTurn(nbWideScale(m, k.y * dt))));
   *spin = nbSelect3(tumbles, nbWideRotate(q, nbWideMul(m, k)), *spin);
 
-  nbWideQuat turned = nbWideQuatMul(q, nbWideConjugate(principal));
-  nbMask still = nbWideDot(m, m) == 0;
-  *rotation = (nbWideQuat){nbSelect(still, rotation->w, turned.w), nbSelect(still, rotation->x, turned.x),
-                           nbSelect(still, rotation->y, turned.y), nbSelect(still, rotation->z, turned.z)};
+  *rotation = nbWideQuatMul(q, nbWideConjugate(principal));
 }
 
+/* A body's result does not depend on the other three, so that bodies can be batched in any order. */
 void nbTurnFreely(nbMotion *const *motions, nbWideQuat *rotation, nbWide3 *spin, dReal dt) {
   nbMask tumbles = {-nbTumbles(motions[0]), -nbTumbles(motions[1]), -nbTumbles(motions[2]), -nbTumbles(motions[3])};
   tumbles &= nbWideDot(*spin, *spin) > 0;
+  nbWideQuat steady = *rotation;
+  if (nbAny(~tumbles)) {
+    steady = nbWideQuatMul(nbWideQuatOfTurn(nbWideScale(*spin, nbSplat(dt))), steady);
+  }
   if (nbAny(tumbles)) {
     tumble(motions, tumbles, rotation, spin, dt);
-  } else {
-    *rotation = nbWideQuatMul(nbWideQuatOfTurn(nbWideScale(*spin, nbSplat(dt))), *rotation);
   }
+  *rotation = (nbWideQuat){nbSelect(tumbles, rotation->w, steady.w), nbSelect(tumbles, rotation->x, steady.x),
+                           nbSelect(tumbles, rotation->y, steady.y), nbSelect(tumbles, rotation->z, steady.z)};
 }
 
 /* Wasm cannot flush denormal numbers, which are slow, so a decaying velocity is cut off well before it becomes one. */
@@ -139,7 +140,7 @@ static void flyBatches(void *argument, int begin, int end) {
   }
 }
 
-void nbFly(nbContext *context, nbMotion **bodies, int count, nbVec3 gravity, dReal dt) {
+void nbFly(nbMotion **bodies, int count, nbVec3 gravity, dReal dt) {
   Flight flight = {bodies, count, gravity, dt};
-  nbShare(context, flyBatches, &flight, (count + nbLanes - 1) / nbLanes, 64);
+  nbShare(flyBatches, &flight, (count + nbLanes - 1) / nbLanes, 64);
 }

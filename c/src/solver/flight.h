@@ -1,12 +1,11 @@
 /* Moving bodies on which no constraint acts, four at a time. The soft step uses the same pieces between impulses. */
 #pragma once
 
-#include "base/context.h"
 #include "math/wide_rotation.h"
 #include "solver/motion.h"
 
 /* Moves bodies through `dt` along the exact parabola, keeping angular momentum. They may be kinematic. */
-void nbFly(nbContext *context, nbMotion **bodies, int count, nbVec3 gravity, dReal dt);
+void nbFly(nbMotion **bodies, int count, nbVec3 gravity, dReal dt);
 
 /* One four-wide field of four motions, a lane for each. */
 #define nbGatherMotions(motions, field)                                                                                \

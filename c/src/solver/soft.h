@@ -5,6 +5,10 @@
 
 typedef struct nbSoft nbSoft;
 
+/* With more bodies than this, each thread takes the constraints on its own run of them. So it pays to number them by
+ * place, since a body that two threads push has to travel between their caches. */
+enum { nbFewBodies = 128 };
+
 /* Works out the step in `scratch`, and moves nothing yet. Returns NULL when out of memory. */
 nbSoft *nbSolveSoft(const nbProblem *problem, nbScratch *scratch);
 

@@ -94,7 +94,7 @@ bool nbLoadBodies(nbSoft *soft) {
   memset(soft->starts, 0, sizeof *soft->starts);
   memset(soft->bases, 0, sizeof *soft->bases);
   soft->rotations[0] = (nbWide){1, 0, 0, 0};
-  nbShare(soft->problem.context, loadBatches, soft, batchesOf(count - 1), 32);
+  nbShare(loadBatches, soft, batchesOf(count - 1), 32);
   return listTurning(soft);
 }
 
@@ -111,7 +111,7 @@ static void carry(void *argument, int begin, int end) {
   }
 }
 
-void nbCarryImpulses(nbSoft *soft) { nbShare(soft->problem.context, carry, soft, soft->problem.bodyCount - 1, 512); }
+void nbCarryImpulses(nbSoft *soft) { nbShare(carry, soft, soft->problem.bodyCount - 1, 512); }
 
 static void shift(void *argument, int begin, int end) {
   nbSoft *soft = argument;
@@ -159,8 +159,8 @@ static void turnBatches(void *argument, int begin, int end) {
 }
 
 void nbMoveBodies(nbSoft *soft) {
-  nbShare(soft->problem.context, shift, soft, soft->problem.bodyCount - 1, 512);
-  nbShare(soft->problem.context, turnBatches, soft, batchesOf(soft->turningCount), 16);
+  nbShare(shift, soft, soft->problem.bodyCount - 1, 512);
+  nbShare(turnBatches, soft, batchesOf(soft->turningCount), 16);
 }
 
 static void storeBatches(void *argument, int begin, int end) {
@@ -185,5 +185,5 @@ void nbStoreBodies(nbSoft *soft) {
   for (int i = 0; i < soft->turningCount; i++) {
     soft->bodies[soft->turning[i]].turn = nbSplat(0); // Its rotation already includes it.
   }
-  nbShare(soft->problem.context, storeBatches, soft, batchesOf(soft->problem.bodyCount - 1), 32);
+  nbShare(storeBatches, soft, batchesOf(soft->problem.bodyCount - 1), 32);
 }

@@ -200,7 +200,7 @@ static void runBatches(void *argument, int begin, int end) {
 void nbPassBalls(nbSoft *soft, nbPass pass) {
   for (int i = 0; i < soft->balls.colourCount; i++) {
     const nbColour *colour = &soft->balls.colours[i];
-    nbShare(soft->problem.context, runBatches, &(Run){soft, colour->first, pass}, colour->count, 8);
+    nbShare(runBatches, &(Run){soft, colour->first, pass}, colour->count, 8);
     // Body 0 has no mass, but 0 x NaN is NaN: one joint that fails must not reach all that hang from the world.
     memset(soft->bodies, 0, sizeof *soft->bodies);
     memset(soft->starts, 0, sizeof *soft->starts);

@@ -390,11 +390,11 @@ void nbPassContacts(nbSoft *soft, nbPass pass) {
   static nbTask *const tasks[][2] = {
       {prepareDynamic, prepareStatic}, {pushDynamic, pushStatic}, {relaxDynamic, relaxStatic}};
   if (pass == nbPassStore) {
-    nbShare(soft->problem.context, storeAny, &(Run){soft, 0}, soft->contacts.count, 32);
+    nbShare(storeAny, &(Run){soft, 0}, soft->contacts.count, 32);
     return;
   }
   for (int i = 0; i < soft->contacts.colourCount; i++) {
     const nbColour *colour = &soft->contacts.colours[i];
-    nbShare(soft->problem.context, tasks[pass][colour->isStatic], &(Run){soft, colour->first}, colour->count, 8);
+    nbShare(tasks[pass][colour->isStatic], &(Run){soft, colour->first}, colour->count, 8);
   }
 }

@@ -28,7 +28,7 @@ static nbIndex *createFitted(const nbSpace *space, int spaceClass, nbBounds all,
   case dQuadTreeSpaceClass:
     return nbCreateQuadtreeIndex(context, nbAdd(nbNarrow(all.low), half), half, depth);
   case dSweepAndPruneSpaceClass:
-    return nbCreateSweepIndex(context, half.x >= half.y && half.x >= half.z ? 0 : (half.y >= half.z ? 1 : 2));
+    return nbCreateSweepIndex(context, nbLongestAxis(nbWiden(half)));
   default:
     return nbCreateTreeIndex(context);
   }

@@ -41,8 +41,9 @@ static bool prepareToAdd(const char *function, nbSpace *space, int height) {
   int members = space->container.members.count + 1, proxies = space->geoms.count + 1;
   bool reserved = nbReserve(context, space->container.members, members) &&
                   nbReserve(context, space->container.changed, members) && nbReserve(context, space->geoms, proxies) &&
-                  nbReserve(context, space->boxes, proxies) && nbReserve(context, space->states, proxies) &&
-                  nbReserve(context, space->unbounded, proxies) && nbReserve(context, space->vacant, proxies);
+                  nbReserve(context, space->boxes, proxies) && nbReserve(context, space->summaries, proxies) &&
+                  nbReserve(context, space->states, proxies) && nbReserve(context, space->unbounded, proxies) &&
+                  nbReserve(context, space->vacant, proxies);
   space->index->boxes = space->boxes.items;
   if (!reserved || !nbReserveIndex(space->index, space->geoms.capacity)) {
     nbReportNoMemory(function);
@@ -190,6 +191,7 @@ static void destroy(nbGeom *geom) {
     nbFreeArray(context, space->container.changed);
     nbFreeArray(context, space->geoms);
     nbFreeArray(context, space->boxes);
+    nbFreeArray(context, space->summaries);
     nbFreeArray(context, space->states);
     nbFreeArray(context, space->unbounded);
     nbFreeArray(context, space->vacant);

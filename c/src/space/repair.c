@@ -1,5 +1,6 @@
 /* Keeping a space's list of overlapping fat boxes true as its members move. */
 #include "base/sort.h"
+#include "base/team.h"
 #include "space/space.h"
 
 /* Filing a box again costs about a hundred times as much as carrying an idle pair for a step, so boxes are generous:
@@ -15,6 +16,7 @@ typedef struct Moved {
 typedef struct Repair {
   nbSpace *space;
   nbScratch *scratch;
+  uint8_t *findings; /* By place in the list of changes. */
   Moved *moved;
   int *movedAt; /* By proxy, for those marked as moved. */
   int movedCount, added, dropped;
@@ -81,24 +83,63 @@ NB_INLINE bool chooseBox(const nbGeom *geom, const nbBounds *present, nbBounds *
   return true;
 }
 
+NB_INLINE nbSummary summarise(const nbGeom *geom) {
+  const nbBody *body = geom->body;
+  nbBounds reached = nbBoundsGrow(geom->bounds, geom->reach);
+  bool plain = !(geom->flags & (nbGeomIsSpace | nbGeomDisabled)) && !nbOnlySenses(geom) &&
+               (geom->category & geom->collide & 1) &&
+               (!body || (nbIsDynamic(body) && nbIsAwake(body) && !body->joints && !body->geoms->nextOnBody));
+  return (nbSummary){nbNarrow(reached.low), geom->object.serial, nbNarrow(reached.high),
+                     plain ? (body ? body->world->object.serial : 0) : nbNotPlain};
+}
+
+enum { foundOutOfBox = 1, foundLiveChange = 2, foundDelicate = 4 };
+
+NB_INLINE uint8_t examine(nbSpace *space, nbGeom *geom) {
+  geom->flags &= ~(uint32_t)nbGeomQueued;
+  nbGeomRefresh(geom);
+  space->summaries.items[geom->proxy] = summarise(geom);
+  uint8_t state = space->states.items[geom->proxy];
+  nbBounds box;
+  return (chooseBox(geom, state & nbProxyPlaced ? &space->boxes.items[geom->proxy] : NULL, &box) ? foundOutOfBox : 0) |
+         (nbIsLive(geom) != !!(state & nbProxyLive) ? foundLiveChange : 0);
+}
+
+/* Threads share this. Geoms whose bounds come from other geoms, or from the user's code, are left for later. */
+static void examineChanges(void *argument, int begin, int end) {
+  enum { burst = 16 };
+  const Repair *repair = argument;
+  nbGeom **changed = repair->space->container.changed.items;
+  for (int i = begin; i < end; i++) {
+    for (int ahead = i; (i - begin) % burst == 0 && ahead < nbMinInt(i + burst, end); ahead++) {
+      nbFetch(changed[ahead]);
+      nbFetch(&changed[ahead]->shape);
+    }
+    int type = changed[i]->shape.type;
+    repair->findings[i] =
+        type > dHeightfieldClass || type == dGeomTransformClass ? foundDelicate : examine(repair->space, changed[i]);
+  }
+}
+
 static void takeChanges(Repair *repair) {
   nbSpace *space = repair->space;
+  nbShare(examineChanges, repair, space->container.changed.count, 64);
   for (int i = 0; i < space->container.changed.count; i++) {
     nbGeom *geom = space->container.changed.items[i];
+    uint8_t finding = repair->findings[i] == foundDelicate ? examine(space, geom) : repair->findings[i];
+    if (!finding) {
+      continue;
+    }
     int proxy = geom->proxy;
     uint8_t *state = &space->states.items[proxy];
-    geom->flags &= ~(uint32_t)nbGeomQueued;
-    nbGeomRefresh(geom);
-
-    bool wasLive = *state & nbProxyLive, wasPlaced = *state & nbProxyPlaced;
-    if (nbIsLive(geom) != wasLive) {
+    bool wasPlaced = *state & nbProxyPlaced;
+    repair->restingChanged |= !(*state & nbProxyLive) && wasPlaced;
+    if (finding & foundLiveChange) {
       *state ^= nbProxyLive;
       repair->liveChanged = true;
-      repair->restingChanged |= !wasLive && wasPlaced;
     }
     nbBounds box;
-    if (chooseBox(geom, wasPlaced ? &space->boxes.items[proxy] : NULL, &box)) {
-      repair->restingChanged |= !wasLive && wasPlaced;
+    if ((finding & foundOutOfBox) && chooseBox(geom, wasPlaced ? &space->boxes.items[proxy] : NULL, &box)) {
       repair->movedAt[proxy] = repair->movedCount;
       repair->moved[repair->movedCount++] = (Moved){space->boxes.items[proxy], proxy, wasPlaced};
       nbUnplaceProxy(space, proxy);
@@ -215,6 +256,7 @@ static void startAgain(nbSpace *space) {
 static bool mend(Repair *repair) {
   nbSpace *space = repair->space;
   repair->moved = nbTake(repair->scratch, Moved, space->container.changed.count);
+  repair->findings = nbTake(repair->scratch, uint8_t, space->container.changed.count);
   repair->movedAt = nbTake(repair->scratch, int, space->geoms.count);
   repair->hits.items = nbTake(repair->scratch, int, space->geoms.count);
   if (nbScratchFailed(repair->scratch)) {

@@ -22,13 +22,26 @@ typedef struct nbSpacePair {
   int hint;          /* For the built-in pass: where it last found its record of this pair. */
 } nbSpacePair;
 
+/* A member as the last repair saw it, packed so that the built-in pass can sift pairs without visiting geoms. */
+typedef struct nbSummary {
+  nbVec3 low; /* Of its bounds, with its reach. */
+  uint32_t serial;
+  nbVec3 high;
+  /* A plain member has no filter that could stop a pair. It is static (0), or the only geom of an awake dynamic body
+   * with no joints (the serial of the body's world). Any other is nbNotPlain. */
+  uint32_t world;
+} nbSummary;
+
+#define nbNotPlain UINT32_MAX
+
 struct dxSpace {
   nbContainer container;
   nbIndex *index;
 
-  /* By proxy. The count is in `geoms`, and the other four have room for as many. */
+  /* By proxy. The count is in `geoms`, and the others have room for as many. */
   nbArray(nbGeom *) geoms;
   nbArray(nbBounds) boxes;
+  nbArray(nbSummary) summaries;
   nbArray(uint8_t) states;
   nbArray(int) unbounded;
   nbArray(int) vacant; /* Unused proxies. The last `retiredCount` of them cannot be used again yet. */

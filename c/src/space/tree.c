@@ -174,7 +174,7 @@ static int split(const nbBounds *boxes, int *items, int count, int depth) {
     largest = nbWideMax(largest, box.high - box.low);
   }
   nbWide spread = centres.high - centres.low; // Like the centres, it is doubled.
-  int axis = spread[0] >= spread[1] && spread[0] >= spread[2] ? 0 : (spread[1] >= spread[2] ? 1 : 2);
+  int axis = nbLongestAxis(spread);
   dReal middle = (centres.low[axis] + centres.high[axis]) / 2, huge = 0.45F * spread[axis];
   // A floor among small bodies would swell every node above it, so the few huge boxes are set apart first.
   bool bySize = count > 16 && nbAny(largest > huge);

@@ -146,7 +146,7 @@ static const nbEnds *endsAt(const nbStep *step, int at) {
 }
 
 bool nbFindIslands(nbStep *step, bool needed) {
-  const nbWorld *world = step->world;
+  nbWorld *world = step->world;
   int count = world->awake.count, ties = step->contactCount + step->jointCount;
   int *marks = nbTake(step->scratch, int, count + 1);
   if (!marks) {
@@ -167,7 +167,9 @@ bool nbFindIslands(nbStep *step, bool needed) {
       constrained++;
     }
   }
-  if (!needed && most < ratioSteps[0] * least && step->jointCount < longChain && step->contactCount < tallTower) {
+  // A tower takes time to grow and to sag, so while there is none it is looked for only now and then.
+  needed |= step->contactCount >= tallTower && (world->hadTower || world->stepCount % 8 == 1);
+  if (!needed && most < ratioSteps[0] * least && step->jointCount < longChain) {
     return true;
   }
   int *parents = takeSingletons(step->scratch, count);
@@ -194,5 +196,9 @@ bool nbFindIslands(nbStep *step, bool needed) {
     step->islands[islandOf[i]].bodies++;
   }
   measureIslands(step);
+  world->hadTower = false;
+  for (int i = 0; i < step->islandCount; i++) {
+    world->hadTower |= layersOfTower(&step->islands[i]) > tallTower;
+  }
   return true;
 }

@@ -4,6 +4,8 @@
 #include "solver/soft.h"
 #include "world/step.h"
 
+#include <nestbox/threads.h>
+
 enum { mostSubsteps = 64 };
 
 /* 20 iterations, ODE's default, stand for 240 sub-steps a second. Rounding keeps a float 1/60 at 4. */
@@ -65,6 +67,50 @@ static nbProblem *renumber(const nbStep *step, const Packing *packing, nbEnds *e
   return problem;
 }
 
+/* The awake indices in the order that problems list them: for each thread, a slab of the constrained bodies across
+ * their longest extent. NULL stands for their own order. The order changes no result. */
+static int *orderBySlab(const nbStep *step) {
+  enum { bins = 64 };
+  const nbWorld *world = step->world;
+  int threads = nbGetThreadCount(), count = world->awake.count, tally[bins] = {0}, held = 0;
+  if (threads == 1 || count <= nbFewBodies || step->exact) {
+    return NULL;
+  }
+  int *order = nbTake(step->scratch, int, count);
+  nbWide *places = nbTake(step->scratch, nbWide, count);
+  uint8_t *binOf = nbTake(step->scratch, uint8_t, count);
+  nbBounds all = nbEmptyBounds();
+  for (int i = 0; binOf && i < count; i++) {
+    places[i] = world->poses.items[world->awake.items[i]->slot].position;
+    all = step->islandOf[i] < 0 ? all : nbBoundsUnion(all, (nbBounds){places[i], places[i]});
+    held += step->islandOf[i] >= 0;
+  }
+  if (held == 0) {
+    return NULL;
+  }
+  nbWide sides = all.high - all.low;
+  int axis = nbLongestAxis(sides);
+  for (int i = 0; i < count; i++) {
+    dReal share = (places[i][axis] - all.low[axis]) / nbMax(sides[axis], 1e-9F);
+    binOf[i] = (uint8_t)nbClamp(share * bins, 0, bins - 1);
+    tally[binOf[i]] += step->islandOf[i] >= 0;
+  }
+  int slabOf[bins], starts[nbMaxThreads + 1] = {0};
+  for (int bin = 0, before = 0; bin < bins; before += tally[bin++]) {
+    slabOf[bin] = nbMinInt((int)((int64_t)(before + tally[bin] / 2) * threads / held), threads - 1);
+  }
+  for (int i = 0; i < count; i++) {
+    starts[slabOf[binOf[i]] + 1]++;
+  }
+  for (int slab = 1; slab < threads; slab++) {
+    starts[slab] += starts[slab - 1];
+  }
+  for (int i = 0; i < count; i++) {
+    order[starts[slabOf[binOf[i]]]++] = i;
+  }
+  return order;
+}
+
 static bool pack(nbStep *step, Packing *packing) {
   const nbWorld *world = step->world;
   bool whole = false; // One problem has every constraint, so it can use the step's own arrays.
@@ -75,6 +121,7 @@ static bool pack(nbStep *step, Packing *packing) {
   nbMotion **motions = nbTake(step->scratch, nbMotion *, world->awake.count + packing->count);
   nbContact *contacts = whole ? step->contacts : nbTake(step->scratch, nbContact, step->contactCount);
   nbJointLink *joints = whole ? step->joints : nbTake(step->scratch, nbJointLink, step->jointCount);
+  const int *order = orderBySlab(step);
   packing->free = nbTake(step->scratch, nbMotion *, world->awake.count);
   packing->indexOf = nbTake(step->scratch, int, world->awake.count + 1);
   if (nbScratchFailed(step->scratch)) {
@@ -92,7 +139,8 @@ static bool pack(nbStep *step, Packing *packing) {
     problem->contactCount = problem->jointCount = 0;
   }
   packing->indexOf[0] = 0;
-  for (int i = 0; i < world->awake.count; i++) {
+  for (int at = 0; at < world->awake.count; at++) {
+    int i = order ? order[at] : at;
     nbMotion *motion = &world->awake.items[i]->motion;
     if (step->islandOf[i] < 0) {
       packing->free[packing->freeCount++] = motion;
@@ -145,7 +193,7 @@ static bool solveSoftly(const nbStep *step, const Packing *packing) {
       noteSolved(step, &packing->problems[i], nbSolveSoftly, nbCommitSoft(solved[i]), 0);
     }
   }
-  nbFly(step->world->object.context, packing->free, packing->freeCount, step->world->solver.gravity, step->dt);
+  nbFly(packing->free, packing->freeCount, step->world->solver.gravity, step->dt);
   return true;
 }
 

@@ -86,50 +86,6 @@ static bool keepAwakeConstraints(nbStep *step) {
   return step->joints != NULL;
 }
 
-/* Whether the geom may have crossed something in a step in which its body's centre moved by `shift`. */
-NB_INLINE bool isFast(const nbStep *step, const nbGeom *geom, nbWide shift) {
-  dReal allowed = nbSweptTravel * nbContactScale(geom);
-  if (geom->flags & nbGeomHasOffset) {
-    nbVec3 arm = nbVectorToWorld(&geom->body->motion.pose, nbPosition(&geom->extras->offset));
-    allowed -= nbLength(nbCross(nbVecFrom(geom->body->motion.spin), arm)) * step->dt;
-  }
-  return allowed < 0 || nbSum3(shift * shift) > allowed * allowed;
-}
-
-static void finishBodies(nbStep *step) {
-  nbWorld *world = step->world;
-  world->lastDt = step->dt;
-  for (int i = 0; i < world->awake.count; i++) {
-    nbBody *body = world->awake.items[i];
-    const nbPoseSlot start = world->poses.items[body->slot];
-    nbWide shift = nbLoad(body->motion.pose.position) - start.position;
-    if (body->flags & nbBodyDamped) {
-      nbDamp(body);
-    }
-    bool fast = false;
-    for (nbGeom *geom = body->geoms; geom; geom = geom->nextOnBody) {
-      nbGeomQueue(geom);
-      fast |= step->fast && isFast(step, geom, shift);
-    }
-    if (fast && nbIsDynamic(body)) {
-      nbWide q = start.quaternion;
-      step->fast[step->fastCount++] = (nbFastBody){body,
-                                                   {nbNarrow(start.position), {q[3], q[0], q[1], q[2]}},
-                                                   nbAcceleration(&body->motion, world->solver.gravity),
-                                                   1};
-    }
-    nbStore(body->motion.force, nbSplat(0));
-    nbStore(body->motion.torque, nbSplat(0));
-    nbPublishPose(body);
-    body->flags &= ~(uint32_t)nbBodyTeleported;
-    step->maySleep |= body->sleep.enabled != 0;
-    step->needsCare |= body->moved || (body->motion.flags & nbMotionFailed);
-  }
-  if (step->trace) {
-    nbTraceAdd(step->trace, nbTraceIntegrate, 0, world->object.id, 0)[0] = world->awake.count;
-  }
-}
-
 bool nbSolveStep(nbStep *step) {
   nbWorld *world = step->world;
   if (!nbReserveContacts(step, 0) || !nbGatherContactJoints(step) ||
@@ -146,12 +102,13 @@ bool nbSolveStep(nbStep *step) {
     const float values[] = {step->dt, world->awake.count, step->contactCount, step->jointCount};
     memcpy(nbTraceAdd(step->trace, nbTraceStep, step->exact, world->object.id, 0), values, sizeof values);
   }
-  if (!nbPrepareReports(step) || !nbFindIslands(step, step->exact) || !nbSolveIslands(step)) {
+  nbGeom **geoms = nbTake(step->scratch, nbGeom *, world->awake.count);
+  if (!geoms || !nbPrepareReports(step) || !nbFindIslands(step, step->exact) || !nbSolveIslands(step)) {
     return false;
   }
   nbEndPhase(step, &world->stats.solveTime);
   nbDeliverReports(step);
-  finishBodies(step);
+  nbFinishBodies(step, geoms);
   nbEndPhase(step, &world->stats.finishTime);
   return true;
 }

@@ -115,6 +115,11 @@ int nbDoublingsFor(const nbIsland *island);
 
 bool nbSolveIslands(nbStep *step);
 
+/* ---- finish.c ---- */
+
+/* Damps, clears forces, publishes poses, tells the spaces and lists the fast bodies. `geoms` has room for one each. */
+void nbFinishBodies(nbStep *step, nbGeom **geoms);
+
 /* ---- sleep.c ---- */
 
 void nbPutToSleep(nbStep *step);

@@ -153,6 +153,14 @@ void nbWorldGetTotals(dWorldID world, nbWorldTotals *totals) {
 /* ODE's controls for its working memory. Here every world of a context shares scratch that grows as needed and comes
  * through dSetAllocHandler, so there is nothing for them to choose. */
 
+/* Threads come from nbSetThreadCount, and not from ODE's pools. */
+void dWorldSetStepThreadingImplementation(dWorldID world, const dThreadingFunctionsInfo *functions,
+                                          dThreadingImplementationID implementation) {
+  (void)functions;
+  (void)implementation;
+  (void)GIVEN(world);
+}
+
 int dWorldUseSharedWorkingMemory(dWorldID world, dWorldID source) {
   return GIVEN(world) && (!source || source->object.context == world->object.context);
 }
