@@ -324,6 +324,7 @@ void dJointGetHinge2Anchor2(dJointID joint, dVector3 result);
 void dJointGetHinge2Axis1(dJointID joint, dVector3 result);
 void dJointGetHinge2Axis2(dJointID joint, dVector3 result);
 dReal dJointGetHinge2Angle1(dJointID joint);
+/* As in ODE, this angle falls while its rate is positive. */
 dReal dJointGetHinge2Angle2(dJointID joint);
 dReal dJointGetHinge2Angle1Rate(dJointID joint);
 dReal dJointGetHinge2Angle2Rate(dJointID joint);

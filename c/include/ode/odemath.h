@@ -179,11 +179,11 @@ static inline void dMultiply0_133(dReal *result, const dReal *a, const dReal *b)
 static inline void dMultiplyHelper0_331(dReal *result, const dReal *a, const dReal *b) { dMultiply0_331(result, a, b); }
 static inline void dMultiplyHelper1_331(dReal *result, const dReal *a, const dReal *b) { dMultiply1_331(result, a, b); }
 static inline void dMultiplyHelper0_133(dReal *result, const dReal *a, const dReal *b) { dMultiply0_133(result, a, b); }
-/* Here the vector a is a column of a dMatrix3. */
+/* Here the vector is the first column of b. */
 static inline void dMultiplyHelper1_133(dReal *result, const dReal *a, const dReal *b) {
   dVector3 column;
-  dGetMatrixColumn3(column, a, 0);
-  dMultiply0_133(result, column, b);
+  dGetMatrixColumn3(column, b, 0);
+  dMultiply1_331(result, a, column);
 }
 static inline void dMultiply0_333(dReal *result, const dReal *a, const dReal *b) {
   dMatrix3 product;
@@ -195,7 +195,7 @@ static inline void dMultiply0_333(dReal *result, const dReal *a, const dReal *b)
 static inline void dMultiply1_333(dReal *result, const dReal *a, const dReal *b) {
   dMatrix3 product;
   for (size_t row = 0; row < 3; row++) {
-    dMultiplyHelper1_133(product + 4 * row, a + row, b);
+    dMultiplyHelper1_133(product + 4 * row, b, a + row);
   }
   dCopyMatrix4x3(result, product);
 }

@@ -59,7 +59,8 @@ void dJointGetHinge2Axis1(dJointID joint, dVector3 result) { nbGetAxis(__func__,
 void dJointGetHinge2Axis2(dJointID joint, dVector3 result) { nbGetAxis(__func__, joint, &hinge2, 1, result); }
 dReal dJointGetHinge2Angle1(dJointID joint) { return nbGetPosition(__func__, joint, &hinge2, 0); }
 dReal dJointGetHinge2Angle1Rate(dJointID joint) { return nbGetRate(__func__, joint, &hinge2, 0); }
-dReal dJointGetHinge2Angle2(dJointID joint) { return nbGetPosition(__func__, joint, &hinge2, 1); }
+/* In ODE this one angle is that of body 2 relative to body 1, against the sign of its rate. Programs rely on that. */
+dReal dJointGetHinge2Angle2(dJointID joint) { return -nbGetPosition(__func__, joint, &hinge2, 1); }
 dReal dJointGetHinge2Angle2Rate(dJointID joint) { return nbGetRate(__func__, joint, &hinge2, 1); }
 
 void dJointSetHinge2Param(dJointID joint, int parameter, dReal value) {

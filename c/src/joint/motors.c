@@ -104,7 +104,8 @@ static void setAxis(const char *function, dJointID id, const nbLinkageClass *typ
       !nbCheckAxis(function, direction, &direction)) {
     return;
   }
-  motor->frames[axis] = frame;
+  bool lacksSecond = type == &linear && frame == secondFrame && id->bodies[0] && !id->bodies[1];
+  motor->frames[axis] = lacksSecond ? firstFrame : frame; // As in ODE.
   motor->worldAxes[axis] = direction;
   nbPlaceAxis(&motor->linkage, axis, direction);
   if (motor->mode == dAMotorEuler) {

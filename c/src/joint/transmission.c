@@ -41,7 +41,7 @@ static void meshChain(Meshing *meshing, const dReal radii[2]) {
   nbVec3 axis = meshing->axes[0], baseline = nbSub(meshing->centres[0], meshing->centres[1]);
   nbVec3 along = nbNormalizeOr(baseline, nbTangent(axis));
   dReal cosine = nbClamp((radii[1] - radii[0]) / nbMax(nbLength(baseline), 1e-18F), -1, 1);
-  nbVec3 spoke = nbAddScaled(nbScale(along, cosine), nbCross(along, axis), nbSqrt(1 - cosine * cosine));
+  nbVec3 spoke = nbAddScaled(nbScale(along, cosine), nbCross(axis, along), nbSqrt(1 - cosine * cosine));
   meshing->direction = nbCross(axis, spoke);
   for (int i = 0; i < 2; i++) {
     meshing->points[i] = nbAddScaled(meshing->centres[i], spoke, radii[i]);

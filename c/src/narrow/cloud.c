@@ -149,15 +149,17 @@ static nbCloud *homeFor(nbCloudSet *set, const nbCloud *cloud) {
   if (!home && (set->count < nbMaxClouds || shallowest->depth < cloud->depth)) {
     home = set->count < nbMaxClouds ? &set->clouds[set->count++] : shallowest;
     nbStartCloud(home, cloud->normal);
+    set->proofs[home - set->clouds] = -NB_INFINITY;
   }
   return home;
 }
 
-void nbMergeCloud(nbCloudSet *set, const nbCloud *cloud, int side1, int side2) {
+void nbMergeCloud(nbCloudSet *set, const nbCloud *cloud, dReal proof, int side1, int side2) {
   nbCloud *home = cloud->count > 0 ? homeFor(set, cloud) : NULL;
   if (!home) {
     return;
   }
+  set->proofs[home - set->clouds] = nbMax(set->proofs[home - set->clouds], proof);
   if (cloud->depth > home->depth) {
     home->normal = cloud->normal;
     home->depth = cloud->depth;
@@ -173,7 +175,26 @@ void nbMergeCloud(nbCloudSet *set, const nbCloud *cloud, int side1, int side2) {
   }
 }
 
+/* With no certain cloud in touch, the shallowest of the doubtful ones is the best guess at the way out. */
+static void dropDoubtful(nbCloudSet *set) {
+  dReal certain = -NB_INFINITY, shallowest = NB_INFINITY;
+  for (int i = 0; i < set->count; i++) {
+    if (set->proofs[i] == NB_CERTAIN) {
+      certain = nbMax(certain, set->clouds[i].depth);
+    } else if (set->clouds[i].depth >= 0) {
+      shallowest = nbMin(shallowest, set->clouds[i].depth);
+    }
+  }
+  for (int i = 0; i < set->count; i++) {
+    bool explained = certain >= nbMin(set->proofs[i], set->proofs[i] / 2);
+    if (set->proofs[i] < NB_CERTAIN && (explained || set->clouds[i].depth > 2 * shallowest + 1e-3F * set->size)) {
+      set->clouds[i].count = 0;
+    }
+  }
+}
+
 int nbFinishPatches(const nbNarrowQuery *query, const nbPose *frame, nbCloudSet *set, nbPatch *patches, int capacity) {
+  dropDoubtful(set);
   int count = 0;
   for (; count < nbMinInt(capacity, set->count); count++) {
     nbCloud *deepest = NULL;

@@ -47,6 +47,7 @@ typedef struct nbCloudSet {
   int most; /* Points for each patch. */
   int count;
   nbCloud clouds[nbMaxClouds];
+  dReal proofs[nbMaxClouds]; /* The greatest of each cloud's. */
 } nbCloudSet;
 
 static inline void nbStartCloudSet(nbCloudSet *set, dReal size, int most) {
@@ -55,8 +56,13 @@ static inline void nbStartCloudSet(nbCloudSet *set, dReal size, int most) {
   set->count = 0;
 }
 
-/* `side1` and `side2` are the triangles that the points come from, or -1. */
-void nbMergeCloud(nbCloudSet *set, const nbCloud *cloud, int side1, int side2);
+/* The proof of a cloud whose normal is beyond doubt. */
+#define NB_CERTAIN NB_INFINITY
+
+/* `side1` and `side2` are the triangles that the points come from, or -1. Near a sharp edge a triangle may offer a
+ * normal that is not its least way out, in case no neighbour has a better one. Its `proof` is then the depth of that
+ * least way, and the cloud is dropped in the end if a certain one accounts for so much. */
+void nbMergeCloud(nbCloudSet *set, const nbCloud *cloud, dReal proof, int side1, int side2);
 
 /* Writes the deepest patches first. */
 int nbFinishPatches(const nbNarrowQuery *query, const nbPose *frame, nbCloudSet *set, nbPatch *patches, int capacity);

@@ -33,17 +33,18 @@ bool nbCanPushAlong(const nbTriangle *triangle, nbVec3 direction) {
         third = nbDot(nbSub(corners[2], corners[0]), direction);
   int leading = third > nbMax(second, 0) ? 2 : second > 0;
   const int edges[] = {leading, (leading + 2) % 3}, farEnds[] = {(leading + 1) % 3, (leading + 2) % 3};
-  bool meetsConvexEdge = false;
+  bool convex[2], clear[2], level[2];
   for (int i = 0; i < 2; i++) {
     unsigned kind = triangle->edges >> edges[i];
-    bool isLevel = !leansTowards(direction, nbSub(corners[leading], corners[farEnds[i]]));
-    if ((!(kind & nbEdgeOpen) && leansTowards(direction, nbSub(triangle->wings[edges[i]], corners[leading]))) ||
-        (isLevel && !(kind & nbEdgeConvex))) {
-      return false;
-    }
-    meetsConvexEdge = meetsConvexEdge || (kind & nbEdgeConvex);
+    convex[i] = kind & nbEdgeConvex;
+    clear[i] = (kind & nbEdgeOpen) || !leansTowards(direction, nbSub(triangle->wings[edges[i]], corners[leading]));
+    level[i] = !leansTowards(direction, nbSub(corners[leading], corners[farEnds[i]]));
   }
-  return meetsConvexEdge;
+  // In the middle of an edge only the triangle beyond it matters. What meets at its ends may well rise, as on a saddle.
+  if (level[0] || level[1]) {
+    return (level[0] && convex[0] && clear[0]) || (level[1] && convex[1] && clear[1]);
+  }
+  return clear[0] && clear[1] && (convex[0] || convex[1]);
 }
 
 typedef struct Search {
@@ -99,7 +100,7 @@ static bool touchSphere(void *data, const nbTriangle *triangle) {
     nbProbeAxis(search->query->probe, search->query->pose2, nbAxisOther | nbAxisChosen, near.normal, -cloud.depth,
                 cloud.points[0].position);
   }
-  nbMergeCloud(&search->found, &cloud, -1, triangle->index);
+  nbMergeCloud(&search->found, &cloud, NB_CERTAIN, -1, triangle->index);
   return true;
 }
 
@@ -159,8 +160,8 @@ static void pushWithFace(const nbConvexPair *pair, const Standing *standing, nbC
 
 /* The deepest that a face may claim to be, when the least way out is one that the surface cannot push along. More than
  * that is a shape which reaches round the surface and is under the triangle without having gone through it. */
-static dReal believableDepth(const nbConvexPair *pair, const Standing *standing, const nbGap *gap) {
-  if (crossesEdge(pair->a, pair->b->triangle, standing, nbEdgeSharp)) {
+static dReal believableDepth(const nbConvexPair *pair, const nbGap *gap, bool atSharpEdge) {
+  if (atSharpEdge) {
     return 4 * nbMax(-gap->distance, 0) + 1e-3F * pair->size;
   }
   return gap->distance <= 0 ? NB_INFINITY : 0.25F * pair->size;
@@ -185,6 +186,7 @@ static bool touchConvex(void *data, const nbTriangle *triangle) {
   bool inFront = nbDot(nbSub(search->centre, triangle->corners[0]), triangle->normal) >= 0;
   bool isShallow = inFront && standing.height >= -0.25F * convex->size;
   nbCloud cloud;
+  dReal proof = NB_CERTAIN;
   if (isShallow &&
       ((standing.isOver && !standing.nearConvexEdge) || !crossesEdge(convex, triangle, &standing, nbEdgeConvex))) {
     pushWithFace(&pair, &standing, &cloud);
@@ -198,7 +200,9 @@ static bool touchConvex(void *data, const nbTriangle *triangle) {
       nbSpreadGap(&pair, &gap, &cloud);
     } else {
       pushWithFace(&pair, &standing, &cloud);
-      if (!inFront || cloud.depth > believableDepth(&pair, &standing, &gap)) {
+      bool atSharpEdge = crossesEdge(convex, triangle, &standing, nbEdgeSharp);
+      proof = atSharpEdge ? -gap.distance : NB_CERTAIN;
+      if (!inFront || cloud.depth > believableDepth(&pair, &gap, atSharpEdge)) {
         return true;
       }
     }
@@ -207,7 +211,7 @@ static bool touchConvex(void *data, const nbTriangle *triangle) {
     nbProbeAxis(pair.probe, pair.frame, nbAxisOther | nbAxisChosen, cloud.normal, -cloud.depth,
                 cloud.points[0].position);
   }
-  nbMergeCloud(&search->found, &cloud, -1, triangle->index);
+  nbMergeCloud(&search->found, &cloud, proof, -1, triangle->index);
   return true;
 }
 
@@ -221,7 +225,7 @@ static bool liftFromGround(Search *search, const nbHeightfield *field, nbBounds 
   }
   nbCloud cloud;
   nbTouchHalfSpace(&search->convex, above.normal, nbDot(above.normal, above.corners[0]), search->query->margin, &cloud);
-  nbMergeCloud(&search->found, &cloud, -1, above.index);
+  nbMergeCloud(&search->found, &cloud, NB_CERTAIN, -1, above.index);
   return true;
 }
 

@@ -66,6 +66,16 @@ static bool findAxis(Axes *axes, dReal margin, dReal size) {
          (axes->greatest <= 0 || axes->separation >= -margin);
 }
 
+static bool isSmoothFace(const nbTriangle *triangle, nbVec3 direction) {
+  return triangle->edges < nbEdgeSharp && nbDot(triangle->normal, direction) > 0.9999F;
+}
+
+static dReal proofOf(const Axes *axes, dReal size) {
+  bool isLeast = axes->separation >= axes->greatest - 0.03F * nbAbs(axes->greatest) - 1.5e-3F * size;
+  bool isSmooth = isSmoothFace(axes->b, axes->normal) || isSmoothFace(axes->a, nbNegate(axes->normal));
+  return isLeast || isSmooth ? NB_CERTAIN : -axes->greatest;
+}
+
 static bool touchTriangles(void *data, const nbTriangle *second) {
   Search *search = data;
   const nbNarrowQuery *query = search->query;
@@ -86,7 +96,7 @@ static bool touchTriangles(void *data, const nbTriangle *second) {
                   cloud.points[0].position);
     }
     search->found.size = nbMin(search->found.size, size);
-    nbMergeCloud(&search->found, &cloud, search->first.index, second->index);
+    nbMergeCloud(&search->found, &cloud, proofOf(&axes, size), search->first.index, second->index);
   }
   return true;
 }
