@@ -2,6 +2,7 @@
 #pragma once
 
 #include "narrow/cloud.h"
+#include "narrow/probe.h"
 
 /* The second shape is a sphere, box, capsule or cylinder. */
 int nbCollideSphereWithPrimitive(const nbNarrowQuery *query, nbPatch *patch);
@@ -26,4 +27,15 @@ static inline int nbSinglePoint(nbPatch *patch, nbVec3 normal, nbVec3 position, 
   patch->count = 1;
   patch->points[0] = (nbPatchPoint){position, depth, -1, -1};
   return 1;
+}
+
+/* The whole answer of a test in closed form, in the world. */
+static inline int nbTouchAt(const nbNarrowQuery *query, nbVec3 normal, nbVec3 position, dReal depth, nbPatch *patch) {
+  bool touches = depth >= -query->margin;
+  nbSinglePoint(patch, normal, position, depth);
+  if (query->probe) {
+    nbProbeAxis(query->probe, &NB_IDENTITY_POSE, nbAxisOther | nbAxisChosen, normal, -depth, position);
+    nbProbePoint(query->probe, &NB_IDENTITY_POSE, patch->points, touches);
+  }
+  return touches;
 }

@@ -56,10 +56,9 @@ void nbTouchHalfSpace(const nbConvex *convex, nbVec3 normal, dReal offset, dReal
 int nbCollideSolidWithPlane(const nbNarrowQuery *query, nbPatch *patch) {
   nbVec3 normal = query->shape2->plane.normal, centre = nbPosition(query->pose1);
   dReal offset = query->shape2->plane.offset - nbDot(normal, centre);
-  if (query->shape1->type == dSphereClass && !query->probe) {
+  if (query->shape1->type == dSphereClass) {
     dReal radius = query->shape1->sphere.radius;
-    return offset + radius >= -query->margin &&
-           nbSinglePoint(patch, normal, nbAddScaled(centre, normal, -radius), offset + radius);
+    return nbTouchAt(query, normal, nbAddScaled(centre, normal, -radius), offset + radius, patch);
   }
   // The frame has the world's axes, so the normal stays exact, and the shape's origin.
   nbPose frame = NB_IDENTITY_POSE;

@@ -1,20 +1,9 @@
 /* Spheres and capsules against the primitives, in closed form. */
 #include "narrow/colliders.h"
 #include "narrow/nearest.h"
-#include "narrow/probe.h"
 
 static nbSegment coreOf(const nbShape *capsule, const nbPose *pose) {
   return (nbSegment){nbPosition(pose), nbAxis(pose, 2), capsule->capsule.halfLength};
-}
-
-static inline int touchAt(const nbNarrowQuery *query, nbVec3 normal, nbVec3 position, dReal depth, nbPatch *patch) {
-  bool touches = depth >= -query->margin;
-  nbSinglePoint(patch, normal, position, depth);
-  if (query->probe) {
-    nbProbeAxis(query->probe, &NB_IDENTITY_POSE, nbAxisOther | nbAxisChosen, normal, -depth, position);
-    nbProbePoint(query->probe, &NB_IDENTITY_POSE, patch->points, touches);
-  }
-  return touches;
 }
 
 /* Two balls. The contact is midway between their surfaces. */
@@ -22,7 +11,7 @@ static inline int touchBalls(const nbNarrowQuery *query, nbVec3 first, dReal fir
                              dReal secondRadius, nbVec3 fallback, nbPatch *patch) {
   nbNearness near = nbNearOrigin(nbSub(first, second), fallback);
   dReal depth = firstRadius + secondRadius - near.distance;
-  return touchAt(query, near.normal, nbAddScaled(first, near.normal, depth / 2 - firstRadius), depth, patch);
+  return nbTouchAt(query, near.normal, nbAddScaled(first, near.normal, depth / 2 - firstRadius), depth, patch);
 }
 
 int nbCollideSphereWithPrimitive(const nbNarrowQuery *query, nbPatch *patch) {
@@ -39,15 +28,15 @@ int nbCollideSphereWithPrimitive(const nbNarrowQuery *query, nbPatch *patch) {
     nbNearness near = nbNearOrigin(nbVec(local.x, local.y, local.z - nbClamp(local.z, -half, half)), nbVec(1, 0, 0));
     nbVec3 normal = nbVectorToWorld(pose, near.normal);
     dReal depth = radius + other->capsule.radius - near.distance;
-    return touchAt(query, normal, nbAddScaled(centre, normal, depth / 2 - radius), depth, patch);
+    return nbTouchAt(query, normal, nbAddScaled(centre, normal, depth / 2 - radius), depth, patch);
   }
   nbNearness near = other->type == dBoxClass
                         ? nbNearBox(local, other->box.half)
                         : nbNearCylinder(local, other->cylinder.radius, other->cylinder.halfLength);
   nbVec3 normal = nbVectorToWorld(pose, near.normal);
   // On the solid, as in ODE; but across a gap on the sphere, so that friction has the right lever.
-  return touchAt(query, normal, nbAddScaled(centre, normal, -nbClamp(near.distance, 0, radius)), radius - near.distance,
-                 patch);
+  return nbTouchAt(query, normal, nbAddScaled(centre, normal, -nbClamp(near.distance, 0, radius)),
+                   radius - near.distance, patch);
 }
 
 int nbCollideCapsules(const nbNarrowQuery *query, nbPatch *patch) {
@@ -66,7 +55,10 @@ int nbCollideCapsules(const nbNarrowQuery *query, nbPatch *patch) {
   dReal depth = radiusA + radiusB - near.distance;
   nbVec3 position = nbAdd(origin, nbAddScaled(onA, near.normal, depth / 2 - radiusA));
   if (!sideBySide || depth < -query->margin) {
-    return touchAt(query, near.normal, position, depth, patch);
+    return nbTouchAt(query, near.normal, position, depth, patch);
+  }
+  if (query->probe) {
+    nbProbeAxis(query->probe, &NB_IDENTITY_POSE, nbAxisOther | nbAxisChosen, near.normal, -depth, position);
   }
   return nbSpreadConvexes(query, &(nbGap){near.normal, -depth, position}, patch);
 }

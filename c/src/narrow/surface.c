@@ -167,6 +167,23 @@ static dReal believableDepth(const nbConvexPair *pair, const nbGap *gap, bool at
   return gap->distance <= 0 ? NB_INFINITY : 0.25F * pair->size;
 }
 
+/* On a curved rim the search ends with a normal that is only nearly across the edge that it touches. Returns whether
+ * that could be mended, to one that the surface can push along. */
+static bool squareToEdge(const nbConvexPair *pair, nbGap *gap) {
+  const nbTriangle *triangle = pair->b->triangle;
+  for (int i = 0; i < 3; i++) {
+    nbVec3 run = nbNormalizeOr(nbSub(triangle->corners[(i + 1) % 3], triangle->corners[i]), triangle->normal);
+    dReal lean = nbDot(gap->normal, run);
+    nbVec3 across = nbNormalizeOr(nbAddScaled(gap->normal, run, -lean), gap->normal);
+    if (nbAbs(lean) < 0.05F && nbDot(nbSub(triangle->corners[(i + 2) % 3], triangle->corners[i]), across) <= 0 &&
+        nbSeparation(pair, across) >= gap->distance - 1e-4F * pair->size) {
+      gap->normal = across;
+      return nbCanPushAlong(triangle, across);
+    }
+  }
+  return false;
+}
+
 static bool touchConvex(void *data, const nbTriangle *triangle) {
   Search *search = data;
   Standing standing;
@@ -195,11 +212,14 @@ static bool touchConvex(void *data, const nbTriangle *triangle) {
     if (gap.distance > pair.margin) {
       return true;
     }
-    if (nbCanPushAlong(triangle, gap.normal)) {
+    if (nbCanPushAlong(triangle, gap.normal) || (convex->core == nbCoreCylinder && squareToEdge(&pair, &gap))) {
       gap.normal = isFaceNormal(triangle, gap.normal) ? triangle->normal : gap.normal;
       nbSpreadGap(&pair, &gap, &cloud);
     } else {
       pushWithFace(&pair, &standing, &cloud);
+      if (gap.distance < 0 && cloud.depth < -gap.distance - 2e-4F * pair.size) {
+        nbAddPoint(&cloud, gap.point, -gap.distance); // The overlap is real, but beside the feature that was clipped.
+      }
       bool atSharpEdge = crossesEdge(convex, triangle, &standing, nbEdgeSharp);
       proof = atSharpEdge ? -gap.distance : NB_CERTAIN;
       if (!inFront || cloud.depth > believableDepth(&pair, &gap, atSharpEdge)) {

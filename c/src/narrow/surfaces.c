@@ -88,15 +88,16 @@ static bool touchTriangles(void *data, const nbTriangle *second) {
   nbConvexPair pair = {&a, &b, query->pose2, query->margin, size, query->probe};
   nbCloud cloud;
   nbClipShapes(&pair, axes.normal, 1e-4F * size, &cloud);
-  // A long way out is true only if the triangles do face each other at about that depth. Otherwise the right axis
-  // belongs to their neighbours, and this one is merely the best that was left.
-  if (-axes.separation <= 0.2F * size || -axes.separation <= 2 * cloud.depth) {
+  // A long way out that is in doubt is true only if the triangles do face each other at about that depth. Otherwise the
+  // right axis belongs to their neighbours, and this one is merely the best that was left.
+  dReal proof = proofOf(&axes, size);
+  if (proof == NB_CERTAIN || -axes.separation <= 0.2F * size || -axes.separation <= 2 * cloud.depth) {
     if (query->probe && cloud.count > 0) {
       nbProbeAxis(query->probe, query->pose2, nbAxisOther | nbAxisChosen, axes.normal, axes.separation,
                   cloud.points[0].position);
     }
     search->found.size = nbMin(search->found.size, size);
-    nbMergeCloud(&search->found, &cloud, proofOf(&axes, size), search->first.index, second->index);
+    nbMergeCloud(&search->found, &cloud, proof, search->first.index, second->index);
   }
   return true;
 }

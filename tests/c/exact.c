@@ -1,0 +1,171 @@
+/* dWorldStep's direct solver: exact answers, redundant constraints, and the fallback for large islands. */
+#include "rig.h"
+
+#include <nestbox/joint.h>
+
+static void beginExact(Path path, dReal cfm) {
+  begin(path);
+  nbWorldSetStepper(rig.world, nbStepperExact);
+  dWorldSetCFM(rig.world, cfm);
+}
+
+static void runExact(int steps) {
+  for (int i = 0; i < steps; i++) {
+    if (rig.path == builtIn) {
+      nbWorldAdvance(rig.world, rig.space, DT);
+    } else {
+      dSpaceCollide(rig.space, NULL, makeContacts);
+      dWorldStep(rig.world, DT);
+      dJointGroupEmpty(rig.contacts);
+    }
+  }
+}
+
+/* Four points hold three freedoms, at every level. ODE's solver gives up on this, and the stack falls. */
+static void aStackOnRedundantContactsStands(void) {
+  static const dReal softness[] = {1e-5F, 1e-10F, 0};
+  FOR_BOTH_PATHS(path) {
+    for (int i = 0; i < COUNT(softness); i++) {
+      beginExact(path, softness[i]);
+      dWorldSetContactSurfaceLayer(rig.world, 0.001F);
+      addFloor();
+      dBodyID top = NULL;
+      for (int level = 0; level < 6; level++) {
+        top = addCube(1, 0.01 * (level % 2), 0.4995 + 0.9995 * level, 0);
+      }
+      runExact(180);
+      CHECK_VECTOR(dBodyGetPosition(top), 0.01, 5.497, 0, 0.004);
+      CHECK_RANGE(speedOf(top), 0, 1e-3);
+    }
+  }
+}
+
+static void aTonneRestsOnAKilogram(void) {
+  beginExact(builtIn, 1e-9F);
+  addFloor();
+  addCube(1, 0, 0.5, 0);
+  dBodyID heavy = addCube(1000, 0.1, 1.5, 0);
+  runExact(180);
+  CHECK_VECTOR(dBodyGetPosition(heavy), 0.1, 1.5, 0, 1e-3);
+}
+
+/* Two hinges on one axis say everything twice. They share the weight, and the door swings as on one. */
+static void aDoorOnTwoHingesSwingsFreely(void) {
+  beginExact(callback, 0);
+  dBodyID door = addBrick(10, (const dReal[]){1, 2, 0.05F}, 0.5, 1, 0);
+  dJointFeedback feedback[2];
+  dJointID hinge = NULL;
+  for (int i = 0; i < 2; i++) {
+    hinge = dJointCreateHinge(rig.world, 0);
+    dJointAttach(hinge, door, NULL);
+    dJointSetHingeAnchor(hinge, 0, 0.2F + 1.6F * (dReal)i, 0);
+    dJointSetHingeAxis(hinge, 0, 1, 0);
+    dJointSetFeedback(hinge, &feedback[i]);
+  }
+  for (int i = 0; i < 30; i++) {
+    dJointAddHingeTorque(hinge, 2);
+    runExact(1);
+  }
+  CHECK_NEAR(dJointGetHingeAngleRate(hinge), 2 * 0.5 / (10 * (1 / 3.0 + 0.0025 / 12)), 1e-3);
+  CHECK_NEAR(feedback[0].f1[1] + feedback[1].f1[1], 10 * G, 0.01);
+}
+
+/* The solution itself is unknown, but it must satisfy every condition of complementarity. */
+static void randomContactsPushOnlyWhereTheyHold(void) {
+  enum { bodyCount = 6, contactCount = 40 };
+  for (int round = 0; round < 60; round++) {
+    beginExact(callback, round % 2 ? 1e-5F : 0);
+    NOTE("round %d", round);
+    dBodyID bodies[bodyCount + 1] = {NULL};
+    for (int i = 1; i <= bodyCount; i++) {
+      bodies[i] = addCube((dReal)randomBetween(0.1, 10), 0, 0, 0);
+      dVector3 velocity;
+      for (int k = 0; k < 3; k++) {
+        velocity[k] = (dReal)randomBetween(-1, 1);
+      }
+      dBodySetLinearVel(bodies[i], velocity[0], velocity[1], velocity[2]);
+    }
+    dContact contacts[contactCount] = {0};
+    dJointFeedback feedback[contactCount];
+    int ends[contactCount][2];
+    for (int i = 0; i < contactCount; i++) {
+      for (int k = 0; k < 3; k++) {
+        contacts[i].geom.pos[k] = (dReal)randomBetween(-1, 1);
+        contacts[i].geom.normal[k] = (dReal)randomBetween(k == 1 ? 0 : -1, 1);
+      }
+      dNormalize3(contacts[i].geom.normal);
+      ends[i][0] = 1 + randomBelow(bodyCount);
+      ends[i][1] = randomBelow(ends[i][0]);
+      dJointID joint = dJointCreateContact(rig.world, rig.contacts, &contacts[i]);
+      dJointAttach(joint, bodies[ends[i][0]], bodies[ends[i][1]]);
+      dJointSetFeedback(joint, &feedback[i]);
+    }
+    dWorldStep(rig.world, DT);
+    for (int i = 0; i < contactCount; i++) {
+      const dContactGeom *at = &contacts[i].geom;
+      double speed = 0, force = dCalcVectorDot3(feedback[i].f1, at->normal);
+      for (int side = 0; side < 2 && ends[i][side]; side++) {
+        dVector3 velocity; // Every centre was at the origin when the step began.
+        dCalcVectorCross3(velocity, dBodyGetAngularVel(bodies[ends[i][side]]), at->pos);
+        dAddVectors3(velocity, velocity, dBodyGetLinearVel(bodies[ends[i][side]]));
+        speed += (side ? -1 : 1) * dCalcVectorDot3(velocity, at->normal);
+      }
+      CHECK_RANGE(force, 0, INFINITY);
+      CHECK_RANGE(speed + force * dWorldGetCFM(rig.world), -1e-5, force > 0 ? 1e-5 : INFINITY);
+    }
+  }
+}
+
+static void anIslandAboveTheRowLimitIteratesAndSaysSo(void) {
+  for (int extra = 0; extra < 2; extra++) {
+    beginExact(callback, 1e-9F);
+    int links = nbMaxExactRows / 3 + extra;
+    dBodyID link = NULL;
+    dJointFeedback feedback;
+    for (int i = 0; i < links; i++) {
+      dBodyID next = addBall(1, 0.01F, 0, -0.1 * (i + 0.5), 0);
+      dJointID joint = addBallJoint(next, link, 0, -0.1 * i, 0);
+      dJointSetFeedback(joint, i == 0 ? &feedback : NULL);
+      link = next;
+    }
+    nbTraceStart(nbContextGetCurrent(), 0);
+    CHECK(dWorldStep(rig.world, DT));
+    nbTraceStop(nbContextGetCurrent());
+    int count, found = 0;
+    const nbTraceRecord *records = nbTraceGetRecords(nbContextGetCurrent(), &count);
+    for (int i = 0; i < count; i++) {
+      found += records[i].kind == nbTraceSolve && records[i].flags == (extra ? nbSolveFallback : nbSolveDirect) &&
+               records[i].values[5] == (float)(3 * links);
+    }
+    CHECK_EQUAL(found, 1);
+    CHECK_RANGE(feedback.f1[1] / (links * G), extra ? 0 : 0.99, 1.01);
+  }
+}
+
+/* ODE turns it by half as much. */
+static void aBodyTurnsFullyAcrossItsFiniteAxis(void) {
+  beginExact(callback, 0);
+  dBodyID body = addCube(1, 0, 0, 0);
+  dBodySetFiniteRotationMode(body, 1);
+  dBodySetFiniteRotationAxis(body, 0, 0, 1);
+  dBodySetAngularVel(body, 1, 0, 0);
+  runExact(60);
+  CHECK_NEAR(dBodyGetQuaternion(body)[1], sin(0.5), 1e-4);
+}
+
+static void aSteadyStepAllocatesNothing(void) {
+  beginExact(builtIn, 1e-9F);
+  addFloor();
+  addCube(1, 0, 0.5, 0);
+  addBallJoint(addCube(1, 0, 1.5, 0), addBall(1, 0.3F, 0, 2.3, 0), 0, 2, 0);
+  nbMemoryUse before, after;
+  runExact(10);
+  nbContextGetMemory(nbContextGetCurrent(), &before);
+  runExact(30);
+  nbContextGetMemory(nbContextGetCurrent(), &after);
+  CHECK_EQUAL(after.allocations, before.allocations);
+}
+
+RUN_TESTS(TEST(aStackOnRedundantContactsStands), TEST(aTonneRestsOnAKilogram), TEST(aDoorOnTwoHingesSwingsFreely),
+          TEST(randomContactsPushOnlyWhereTheyHold), TEST(anIslandAboveTheRowLimitIteratesAndSaysSo),
+          TEST(aBodyTurnsFullyAcrossItsFiniteAxis), TEST(aSteadyStepAllocatesNothing))
