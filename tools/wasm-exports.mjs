@@ -6,4 +6,4 @@ const names = new Set([
   ...read("exports.ts").match(/(?<=^ {2})(?:d[A-Z]|nb|malloc|free)\w*(?=[(:])/gm),
   ...read("joint-types.ts").match(/(?<=")dJoint\w+(?=")/g),
 ]);
-for (const name of names) console.log(`-Wl,--export-if-defined=${name}`);
+for (const name of names) console.log(`-Wl,--export=${name}`);

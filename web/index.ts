@@ -21,6 +21,7 @@ export type { Strategy, WorldOptions } from "./binding/world-options.js";
 export { SceneError, type SceneIssue } from "./scene/errors.js";
 export type { BodyDef, GeomDef, JointDef, RepeatDef, Scene, SpaceDef } from "./scene/format.js";
 export { readScene } from "./scene/read.js";
+export { saveScene } from "./scene/save.js";
 export type { SceneBody } from "./scene/scene-body.js";
 export { ScriptError } from "./scene/script.js";
 export type { Addition, Checkpoint, LoadOptions, Simulation } from "./scene/simulation.js";

@@ -218,6 +218,9 @@ export interface Exports extends Record<JointFunction, (...values: number[]) => 
   dJointIsEnabled: Get;
   dJointSetFeedback: Set1;
   dJointGetFeedback: Get;
+  nbJointSetParam(joint: Pointer, parameter: number, value: number): void;
+  nbJointSetERP: Set1;
+  nbJointSetCFM: Set1;
   nbJointSetCollide: Set1;
   nbJointGetCollide: Get;
 }

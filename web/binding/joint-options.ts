@@ -106,8 +106,11 @@ const SPECIAL_KEYS: Partial<Record<JointType, string[]>> = {
 };
 
 export function settingKeys(type: JointType): string[] {
-  const { setParam, limits, motors } = jointTable(type);
-  const own = [...(setParam ? ["erp", "cfm"] : []), ...(type === "hinge2" ? ["suspension"] : [])];
+  const { limits, motors } = jointTable(type);
+  const own = [
+    ...(type === "null" || type === "plane2d" ? [] : ["erp", "cfm"]),
+    ...(type === "hinge2" ? ["suspension"] : []),
+  ];
   return ["collide", "enabled", ...own, ...keys("limit", limits), ...keys("motor", motors)];
 }
 

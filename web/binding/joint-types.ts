@@ -7,7 +7,6 @@ interface JointTable<Name extends string = string> {
   getAnchors?: readonly Name[];
   setAxes?: readonly Name[];
   getAxes?: readonly Name[];
-  setParam?: Name;
   /** The free coordinates, in the order of their limits and motors: what each is, its getter and its rate's. */
   freedoms?: readonly (readonly ["angle" | "position", Name, Name?])[];
   /** How many motors it has, and whether they have limits. Default: one of each for each freedom. */
@@ -23,7 +22,6 @@ export const JOINT_TABLE = {
     create: "dJointCreateBall",
     setAnchors: ["dJointSetBallAnchor"],
     getAnchors: ["dJointGetBallAnchor", "dJointGetBallAnchor2"],
-    setParam: "dJointSetBallParam",
     special: ["dJointSetBallAnchor2"],
   },
   hinge: {
@@ -32,7 +30,6 @@ export const JOINT_TABLE = {
     getAnchors: ["dJointGetHingeAnchor", "dJointGetHingeAnchor2"],
     setAxes: ["dJointSetHingeAxis"],
     getAxes: ["dJointGetHingeAxis"],
-    setParam: "dJointSetHingeParam",
     freedoms: [["angle", "dJointGetHingeAngle", "dJointGetHingeAngleRate"]],
     push: "dJointAddHingeTorque",
   },
@@ -40,7 +37,6 @@ export const JOINT_TABLE = {
     create: "dJointCreateSlider",
     setAxes: ["dJointSetSliderAxis"],
     getAxes: ["dJointGetSliderAxis"],
-    setParam: "dJointSetSliderParam",
     freedoms: [["position", "dJointGetSliderPosition", "dJointGetSliderPositionRate"]],
     push: "dJointAddSliderForce",
   },
@@ -50,7 +46,6 @@ export const JOINT_TABLE = {
     getAnchors: ["dJointGetUniversalAnchor", "dJointGetUniversalAnchor2"],
     setAxes: ["dJointSetUniversalAxis1", "dJointSetUniversalAxis2"],
     getAxes: ["dJointGetUniversalAxis1", "dJointGetUniversalAxis2"],
-    setParam: "dJointSetUniversalParam",
     freedoms: [
       ["angle", "dJointGetUniversalAngle1", "dJointGetUniversalAngle1Rate"],
       ["angle", "dJointGetUniversalAngle2", "dJointGetUniversalAngle2Rate"],
@@ -62,7 +57,6 @@ export const JOINT_TABLE = {
     setAnchors: ["dJointSetHinge2Anchor"],
     getAnchors: ["dJointGetHinge2Anchor", "dJointGetHinge2Anchor2"],
     getAxes: ["dJointGetHinge2Axis1", "dJointGetHinge2Axis2"],
-    setParam: "dJointSetHinge2Param",
     freedoms: [
       ["angle", "dJointGetHinge2Angle1", "dJointGetHinge2Angle1Rate"],
       ["angle", "dJointGetHinge2Angle2", "dJointGetHinge2Angle2Rate"],
@@ -71,14 +65,13 @@ export const JOINT_TABLE = {
     push: "dJointAddHinge2Torques",
     special: ["dJointSetHinge2Axes"],
   },
-  fixed: { create: "dJointCreateFixed", setParam: "dJointSetFixedParam", special: ["dJointSetFixed"] },
+  fixed: { create: "dJointCreateFixed", special: ["dJointSetFixed"] },
   piston: {
     create: "dJointCreatePiston",
     setAnchors: ["dJointSetPistonAnchor"],
     getAnchors: ["dJointGetPistonAnchor", "dJointGetPistonAnchor2"],
     setAxes: ["dJointSetPistonAxis"],
     getAxes: ["dJointGetPistonAxis"],
-    setParam: "dJointSetPistonParam",
     freedoms: [
       ["position", "dJointGetPistonPosition", "dJointGetPistonPositionRate"],
       ["angle", "dJointGetPistonAngle", "dJointGetPistonAngleRate"],
@@ -91,7 +84,6 @@ export const JOINT_TABLE = {
     getAnchors: ["dJointGetPRAnchor"],
     setAxes: ["dJointSetPRAxis1", "dJointSetPRAxis2"],
     getAxes: ["dJointGetPRAxis1", "dJointGetPRAxis2"],
-    setParam: "dJointSetPRParam",
     freedoms: [
       ["position", "dJointGetPRPosition", "dJointGetPRPositionRate"],
       ["angle", "dJointGetPRAngle", "dJointGetPRAngleRate"],
@@ -104,7 +96,6 @@ export const JOINT_TABLE = {
     getAnchors: ["dJointGetPUAnchor"],
     setAxes: ["dJointSetPUAxis1", "dJointSetPUAxis2", "dJointSetPUAxis3"],
     getAxes: ["dJointGetPUAxis1", "dJointGetPUAxis2", "dJointGetPUAxis3"],
-    setParam: "dJointSetPUParam",
     freedoms: [
       ["angle", "dJointGetPUAngle1", "dJointGetPUAngle1Rate"],
       ["angle", "dJointGetPUAngle2", "dJointGetPUAngle2Rate"],
@@ -114,7 +105,6 @@ export const JOINT_TABLE = {
   },
   amotor: {
     create: "dJointCreateAMotor",
-    setParam: "dJointSetAMotorParam",
     // These getters take the number of the axis, which the other kinds' getters ignore.
     getAxes: ["dJointGetAMotorAxis", "dJointGetAMotorAxis", "dJointGetAMotorAxis"],
     freedoms: [
@@ -133,7 +123,6 @@ export const JOINT_TABLE = {
   },
   lmotor: {
     create: "dJointCreateLMotor",
-    setParam: "dJointSetLMotorParam",
     getAxes: ["dJointGetLMotorAxis", "dJointGetLMotorAxis", "dJointGetLMotorAxis"],
     motors: 3,
     special: ["dJointSetLMotorNumAxes", "dJointGetLMotorNumAxes", "dJointSetLMotorAxis"],
@@ -141,13 +130,11 @@ export const JOINT_TABLE = {
   plane2d: {
     create: "dJointCreatePlane2D",
     motors: 3,
-    special: ["dJointSetPlane2DXParam", "dJointSetPlane2DYParam", "dJointSetPlane2DAngleParam"],
   },
   dball: {
     create: "dJointCreateDBall",
     setAnchors: ["dJointSetDBallAnchor1", "dJointSetDBallAnchor2"],
     getAnchors: ["dJointGetDBallAnchor1", "dJointGetDBallAnchor2"],
-    setParam: "dJointSetDBallParam",
     special: ["dJointSetDBallDistance"],
   },
   dhinge: {
@@ -156,14 +143,12 @@ export const JOINT_TABLE = {
     getAnchors: ["dJointGetDHingeAnchor1", "dJointGetDHingeAnchor2"],
     setAxes: ["dJointSetDHingeAxis"],
     getAxes: ["dJointGetDHingeAxis"],
-    setParam: "dJointSetDHingeParam",
   },
   transmission: {
     create: "dJointCreateTransmission",
     setAnchors: ["dJointSetTransmissionAnchor1", "dJointSetTransmissionAnchor2"],
     getAnchors: ["dJointGetTransmissionAnchor1", "dJointGetTransmissionAnchor2"],
     getAxes: ["dJointGetTransmissionAxis1", "dJointGetTransmissionAxis2"],
-    setParam: "dJointSetTransmissionParam",
     freedoms: [
       ["angle", "dJointGetTransmissionAngle1"],
       ["angle", "dJointGetTransmissionAngle2"],

@@ -41,12 +41,10 @@ const Param = {
   velocity: 2,
   maxForce: 5,
   bounce: 7,
-  cfm: 8,
   stopErp: 9,
   stopCfm: 10,
   suspensionErp: 11,
   suspensionCfm: 12,
-  erp: 13,
   group: 0x100,
 } as const;
 
@@ -77,11 +75,9 @@ function motorParams(name: string, motor: Motor | null): Assignment[] {
   ];
 }
 
-/** Checks every setting, and turns it into ODE's parameters. */
+/** Checks the limits, motors and suspension, and turns them into ODE's parameters. */
 function toParams(settings: JointSettings): Assignment[] {
   const params: Assignment[] = [];
-  if (settings.erp !== undefined) params.push([Param.erp, within("erp", settings.erp, 0, 1)]);
-  if (settings.cfm !== undefined) params.push([Param.cfm, size("cfm", settings.cfm)]);
   knownKeys("suspension", settings.suspension ?? {}, ["erp", "cfm"]);
   const { erp, cfm } = settings.suspension ?? {};
   if (erp !== undefined) params.push([Param.suspensionErp, within("suspension.erp", erp, 0, 1)]);
@@ -142,11 +138,11 @@ export class Joint extends Handle {
   #apply(settings: JointSettings): void {
     const { c } = this.context;
     const { pointer } = this;
-    const { setParam } = jointTable(this.type);
-    for (const [parameter, value] of toParams(settings)) {
-      if (setParam) c[setParam](pointer, parameter, value);
-      else c[JOINT_TABLE.plane2d.special[parameter >> 8]](pointer, parameter & 0xff, value);
-    }
+    const erp = settings.erp === undefined ? undefined : within("erp", settings.erp, 0, 1);
+    const cfm = settings.cfm === undefined ? undefined : size("cfm", settings.cfm);
+    for (const [parameter, value] of toParams(settings)) c.nbJointSetParam(pointer, parameter, value);
+    if (erp !== undefined) c.nbJointSetERP(pointer, erp);
+    if (cfm !== undefined) c.nbJointSetCFM(pointer, cfm);
     if (settings.collide !== undefined) c.nbJointSetCollide(pointer, Number(settings.collide));
     if (settings.enabled !== undefined) (settings.enabled ? c.dJointEnable : c.dJointDisable)(pointer);
     this.#changed();
@@ -200,9 +196,15 @@ export class Joint extends Handle {
   get freedoms(): { kind: "angle" | "position"; value: number; rate: number | undefined }[] {
     const { c } = this.context;
     const { pointer } = this;
+    // ODE gives a hinge2's wheel angle the opposite sign to its rate and its motor. Here the three agree.
+    const sign = (i: number) => (this.type === "hinge2" && i === 1 ? -1 : 1);
     return (jointTable(this.type).freedoms ?? [])
       .slice(0, this.#axisCount)
-      .map(([kind, value, rate], i) => ({ kind, value: c[value](pointer, i), rate: rate && c[rate](pointer, i) }));
+      .map(([kind, value, rate], i) => ({
+        kind,
+        value: sign(i) * c[value](pointer, i),
+        rate: rate && c[rate](pointer, i),
+      }));
   }
 
   /** The first free angle, in radians. */

@@ -78,26 +78,25 @@ const TRACE_STRIDE = 16;
 /** What the engine did, in the order that it did it. */
 export class Trace {
   readonly length: number;
-  readonly buffer: ArrayBuffer;
+  /** The records as the engine wrote them, 16 words each. */
+  readonly words: Uint32Array;
   /** How many records did not fit. */
   readonly dropped: number;
-  readonly #words: Uint32Array;
 
-  constructor(buffer: ArrayBuffer, dropped = 0) {
-    this.buffer = buffer;
+  constructor(words: Uint32Array, dropped = 0) {
+    this.words = words;
     this.dropped = dropped;
-    this.#words = new Uint32Array(buffer);
-    this.length = this.#words.length / TRACE_STRIDE;
+    this.length = this.words.length / TRACE_STRIDE;
   }
 
   kindAt(index: number): TraceKind {
-    return TRACE_KINDS[this.#words[index * TRACE_STRIDE]] ?? "none";
+    return TRACE_KINDS[this.words[index * TRACE_STRIDE]] ?? "none";
   }
 
   at(index: number): TraceRecord {
-    const words = this.#words;
+    const { words } = this;
     const at = index * TRACE_STRIDE;
-    const values = new Float32Array(this.buffer, 4 * (at + 4), TRACE_STRIDE - 4);
+    const values = new Float32Array(words.buffer, words.byteOffset + 4 * (at + 4), TRACE_STRIDE - 4);
     return { kind: this.kindAt(index), flags: words[at + 1], a: words[at + 2], b: words[at + 3], values };
   }
 

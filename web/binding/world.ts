@@ -61,6 +61,8 @@ export interface TraceOptions {
   focus?: readonly [Geom, Geom];
   /** The most records to keep. */
   limit?: number;
+  /** With false the trace is a view of the engine's memory, which is quicker but lasts only until the next call. */
+  copy?: boolean;
 }
 
 /** Slower than this for this long, a body may sleep. A pendulum swinging by a degree stays above it. */
@@ -221,7 +223,7 @@ export class World extends Handle {
   }
 
   /** Records what the engine does during `work`. Tracing changes no result. */
-  trace(work: () => void, { focus, limit = 0 }: TraceOptions = {}): Trace {
+  trace(work: () => void, { focus, limit = 0, copy = true }: TraceOptions = {}): Trace {
     const context = this.#live;
     const { c, engine, address } = context;
     for (const geom of focus ?? []) context.own("focus", geom, "geom");
@@ -235,8 +237,8 @@ export class World extends Handle {
       if (!context.disposed) c.nbTraceStop(address);
     }
     const records = c.nbTraceGetRecords(this.#live.address, engine.scratch) >> 2;
-    const words = engine.u32.slice(records, records + 16 * engine.i32[engine.scratch >> 2]);
-    return new Trace(words.buffer, c.nbTraceGetDropped(address));
+    const words = engine.u32.subarray(records, records + 16 * engine.i32[engine.scratch >> 2]);
+    return new Trace(copy ? words.slice() : words, c.nbTraceGetDropped(address));
   }
 
   /** The object with an id from a trace or a bulk read. */

@@ -85,7 +85,7 @@ export function inspect(sim: Simulation, watch: Watch): Pick<StepView, "explanat
           tests: countAll(object),
         }))
       : undefined,
-    probe: focus && sim.world.trace(() => focus[0].collide(focus[1]), { focus }).buffer,
+    probe: focus && sim.world.trace(() => focus[0].collide(focus[1]), { focus }).words,
   };
 }
 

@@ -93,9 +93,9 @@ export interface StepView {
   /** CONTACT_STRIDE words each. */
   contacts: Float32Array;
   stats: Stats;
-  trace?: { buffer: ArrayBuffer; dropped: number };
+  trace?: { words: Uint32Array; dropped: number };
   /** A plain dCollide of the focused pair, for when the step itself never got that far. */
-  probe?: ArrayBuffer;
+  probe?: Uint32Array;
   cells?: { space: number; cells: Float32Array }[];
   /** The bounds tests that each kind of space would need for the members of each space. */
   costs?: { space: number; members: number; tests: Record<SpaceType, number> }[];
@@ -186,8 +186,8 @@ export function buffersOf({ view, samples }: Reply): ArrayBuffer[] {
     view?.before.buffer,
     view?.after.buffer,
     view?.contacts.buffer,
-    view?.trace?.buffer,
-    view?.probe,
+    view?.trace?.words.buffer,
+    view?.probe?.buffer,
     samples?.buffer,
   ];
   return [...new Set(buffers)].filter((buffer) => buffer instanceof ArrayBuffer);

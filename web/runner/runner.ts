@@ -326,7 +326,7 @@ export class Runner {
       after: this.#keep(sim.world.readStates()),
       contacts: this.#keep(this.#contacts(sim)),
       stats: sim.world.stats,
-      trace: trace && { buffer: trace.buffer.slice(0), dropped: trace.dropped },
+      trace: trace && { words: trace.words.slice(), dropped: trace.dropped },
       cells: this.#watch.cells ? readCells(sim) : undefined,
       spring: session.spring?.map(toTriple),
     };

@@ -1,6 +1,6 @@
 import type { GeomOptions } from "../binding/geom.js";
 import { type JointOptions, type JointSettings, settingKeys } from "../binding/joint-options.js";
-import { IDENTITY, toQuad, toTriple, ZERO } from "../binding/math.js";
+import { add, IDENTITY, rotate, subtract, type Triple, toQuad, toTriple, ZERO } from "../binding/math.js";
 import type { Space } from "../binding/space.js";
 import type { World } from "../binding/world.js";
 import { changedKeys, equal } from "./equal.js";
@@ -128,7 +128,7 @@ export class Builder {
       entry.object.set({ kinematic, gravity, gyroscopic, linearDamping, angularDamping, maxAngularSpeed, sleep });
       if (touches("velocity")) entry.object.velocity = def.velocity ?? ZERO;
       if (touches("angularVelocity")) entry.object.angularVelocity = def.angularVelocity ?? ZERO;
-      if (touches("mass", "inertia", "kinematic")) this.#unweighed.add(def.name);
+      if (touches("mass", "inertia", "inertiaProducts", "centerOfMass", "kinematic")) this.#unweighed.add(def.name);
       if (touches("position", "quaternion")) {
         placeOrigin(entry.object, entry.center, def.position ?? ZERO, def.quaternion ?? IDENTITY);
         this.#shifted.add(def.name);
@@ -157,14 +157,25 @@ export class Builder {
       if (!entry) continue;
       const { object: body, def } = entry;
       atPlace(entry.path, () => {
-        body.position = originOf(body, entry.center);
-        for (const geom of body.geoms) {
-          const { position = ZERO, quaternion = IDENTITY } = (geoms.get(geom.name as string)?.def ??
-            geom.offset) as GeomDef;
-          geom.setOffset({ position, quaternion });
+        const origin = originOf(body, entry.center);
+        const centerOn = (center: Triple) => {
+          body.position = add(origin, rotate(toQuad(body.quaternion), center));
+          for (const geom of body.geoms) {
+            const given = geoms.get(geom.name as string)?.def;
+            if (given)
+              geom.setOffset({
+                position: subtract(given.position ?? ZERO, center),
+                quaternion: given.quaternion ?? IDENTITY,
+              });
+          }
+        };
+        centerOn(ZERO);
+        const fitted = toTriple(body.fitMass({ mass: def.mass ?? 1 }));
+        const center = def.centerOfMass ?? fitted;
+        if (center !== fitted) centerOn(center);
+        if (def.inertia || def.inertiaProducts) {
+          body.set({ inertia: [...(def.inertia ?? body.inertia.slice(0, 3)), ...(def.inertiaProducts ?? ZERO)] });
         }
-        const center = toTriple(body.fitMass({ mass: def.mass ?? 1 }));
-        if (def.inertia) body.set({ inertia: def.inertia });
         if (!equal(center, entry.center)) this.#shifted.add(name);
         bodies.set(name, { ...entry, center });
       });

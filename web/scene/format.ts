@@ -65,6 +65,8 @@ const bodyTraits = f.optional({
   angularVelocity: f.vector({ initial: ORIGIN, unit: "rad/s" }),
   mass: f.number({ min: 0, above: true, initial: 1, unit: "kg" }),
   inertia: f.vector({ min: 0, above: true, unit: "kg·m²" }),
+  inertiaProducts: f.vector({ initial: ORIGIN, unit: "kg·m²" }),
+  centerOfMass: f.vector(metres),
   kinematic: f.flag(false),
   gravity: f.flag(true),
   gyroscopic: f.flag(true),

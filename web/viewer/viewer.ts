@@ -53,8 +53,8 @@ export class Viewer {
   readonly #pen = new Pen();
   readonly #labels = new Labels();
   readonly #trails = new overlays.Trails();
-  readonly #sun = new DirectionalLight(0xffffff, 1.75);
-  readonly #sky = new HemisphereLight(0xffffff, 0x8a90a0, 1.75);
+  readonly #sun = new DirectionalLight(0xffffff, 1.5);
+  readonly #sky = new HemisphereLight(0xffffff, 0xc4c8d2, 2.05);
   readonly #fog = new Fog(0);
   readonly #resizes: ResizeObserver;
   readonly #size = new Vector2(1, 1);

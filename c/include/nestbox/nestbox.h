@@ -7,6 +7,7 @@
 #include <nestbox/context.h>
 #include <nestbox/joint.h>
 #include <nestbox/pass.h>
+#include <nestbox/save.h>
 #include <nestbox/shape.h>
 #include <nestbox/snapshot.h>
 #include <nestbox/space.h>

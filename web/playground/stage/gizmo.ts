@@ -32,6 +32,7 @@ export class Gizmo {
     this.#viewer = viewer;
     const controls = new TransformControls(viewer.rig.camera, viewer.renderer.domElement);
     this.#controls = controls;
+    controls.setColors("#d55e00", "#009e73", "#0072b2", "#f0e442");
     viewer.scene.add(this.#standIn, controls.getHelper());
     controls.addEventListener("change", () => viewer.invalidate());
     controls.addEventListener("mouseDown", () => this.#begin());

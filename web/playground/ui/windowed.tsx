@@ -14,7 +14,7 @@ const SPARE_ROWS = 8;
 
 /** A scrolling list that holds only the rows in view, so that ten thousand cost what fifty do. */
 export function Windowed({ count, current, row, class: style = "", ...attributes }: Props) {
-  const height = projector.value ? 38 : isPhone.value ? 34 : 26;
+  const height = projector.value ? 38 : isPhone.value ? 34 : 24;
   const element = useRef<HTMLDivElement>(null);
   const [view, setView] = useState({ top: 0, size: 600 });
   const measure = () =>

@@ -10,7 +10,7 @@ import { walkSteps } from "./steps.js";
 
 const recorded = computed(() => currentView()?.trace);
 /** The trace of the step on show, if it has one. */
-export const trace = computed(() => recorded.value && new Trace(recorded.value.buffer, recorded.value.dropped));
+export const trace = computed(() => recorded.value && new Trace(recorded.value.words, recorded.value.dropped));
 export const steps = computed(() => (trace.value ? walkSteps(trace.value, !layout.value?.usesNearCallback) : []));
 
 /** The stop that the walk is at, or -1 before it has begun. */

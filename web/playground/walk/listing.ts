@@ -17,12 +17,15 @@ static void near(void *data, dGeomID a, dGeomID b) { @near
   }
   dBodyID b1 = dGeomGetBody(a), b2 = dGeomGetBody(b);
   if (!b1 && !b2) return; @jointed
-  if (b1 && b2 && dAreConnectedExcluding(b1, b2, dJointTypeContact)) return; @jointed
+  if (b1 && b2 && @jointed
+      dAreConnectedExcluding(b1, b2, dJointTypeContact)) @jointed
+    return; @jointed
   dContact c[8];
-  int count = dCollide(a, b, 8, &c[0].geom, sizeof(dContact)); @collide
-  for (int i = 0; i < count; i++) {
+  int n = dCollide(a, b, 8, &c[0].geom, sizeof(dContact)); @collide
+  for (int i = 0; i < n; i++) {
     c[i].surface = surface;
-    dJointAttach(dJointCreateContact(world, contacts, &c[i]), b1, b2); @joint
+    dJointID j = dJointCreateContact(world, contacts, &c[i]); @joint
+    dJointAttach(j, b1, b2); @joint
   }
 }
 ${

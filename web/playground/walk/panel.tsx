@@ -15,6 +15,8 @@ import { listing } from "./listing.js";
 import { PHASES, type WalkStep } from "./steps.js";
 
 const language = signal<"C" | "JS">("C");
+const view = signal<"calls" | "pairs">("calls");
+const MOST_PAIRS = 300;
 const SOLVE_METHODS = ["walk.solveSoft", "walk.solveDirect", "walk.solveFallback"] as const;
 
 /** The call, and what came of it. */
@@ -40,7 +42,13 @@ function describe(step: WalkStep, recorded: Trace): { call: string; note: string
       };
     case "collide": {
       const traits = (["duplicate", "recycled", "sensor"] as const).filter((flag) => flags & ContactFlag[flag]);
-      const note = [t("walk.contacts", { count: values[0] }), ...traits.map((flag) => t(`flag.${flag}`))].join(" · ");
+      const found = Array.from({ length: values[0] }, (_, i) => recorded.at(step.record + 1 + i));
+      const ahead = found.filter((contact) => contact.flags & ContactFlag.speculative).length;
+      const counts = [
+        t("walk.contacts", { count: found.length }),
+        ...(ahead > 0 ? [t("walk.ahead", { count: ahead })] : []),
+      ];
+      const note = [...counts, ...traits.map((flag) => t(`flag.${flag}`))].join(" · ");
       return { call: call("dCollide"), note, warns: traits.includes("duplicate") };
     }
     case "contactJoint":
@@ -107,6 +115,35 @@ function Calls({ recorded }: { recorded: Trace }) {
   );
 }
 
+/** The same step at a glance: each pair that the callback receives, and how many times. */
+function Pairs() {
+  const pairs = new Map<string, { first: number; times: number }>();
+  for (const [first, { kind, subjects }] of steps.value.entries()) {
+    if (kind !== "near" || pairs.size >= MOST_PAIRS) continue;
+    const names = subjects
+      .map((id) => directory.value.names.get(id))
+      .sort()
+      .join(" – ");
+    pairs.set(names, { first: pairs.get(names)?.first ?? first, times: (pairs.get(names)?.times ?? 0) + 1 });
+  }
+  return (
+    <ul class="pairs scroll padded" aria-label={t("walk.pairList")}>
+      {[...pairs]
+        .sort(([a], [b]) => a.localeCompare(b))
+        .map(([names, { first, times }]) => (
+          <li key={names}>
+            <Button
+              class={`outlined ${times > 1 ? "warn" : ""}`}
+              label={times > 1 ? `${names} × ${times}` : names}
+              pressed={first === cursor.value}
+              onClick={() => walkTo(first)}
+            />
+          </li>
+        ))}
+    </ul>
+  );
+}
+
 function Listing() {
   const block = useRef<HTMLPreElement>(null);
   const line = walkStep.value?.line;
@@ -159,6 +196,15 @@ export function WalkPanel() {
     <>
       <div class="bar wrap">
         <StrategySelect />
+        <Segments
+          label={t("walk.views")}
+          options={["calls", "pairs"]}
+          value={view.value}
+          nameOf={(name) => t(`walk.view.${name}`)}
+          onChange={(name) => {
+            view.value = name;
+          }}
+        />
         <Button
           label={t("walk.previous")}
           icon={ChevronLeft}
@@ -187,7 +233,11 @@ export function WalkPanel() {
       {recorded && recorded.dropped > 0 && <p class="warn">{t("walk.dropped", { count: recorded.dropped })}</p>}
       <div class="split">
         {recorded && steps.value.length > 0 ? (
-          <Calls recorded={recorded} />
+          view.value === "calls" ? (
+            <Calls recorded={recorded} />
+          ) : (
+            <Pairs />
+          )
         ) : (
           <p class="empty">{playing.value ? t("walk.pauseFirst") : ""}</p>
         )}

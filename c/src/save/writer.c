@@ -1,0 +1,107 @@
+#include "save/writer.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+static const double largest = 1e18;
+
+static void begin(nbWriter *writer, const char *key, bool onNewLine) {
+  if (writer->needsComma) {
+    writer->put(writer, onNewLine ? "," : ", ");
+  }
+  for (int i = 0; onNewLine && i <= writer->depth; i++) {
+    writer->put(writer, i == 0 ? "\n" : " ");
+  }
+  if (key) {
+    writer->put(writer, "\"");
+    writer->put(writer, key);
+    writer->put(writer, "\": ");
+  }
+  writer->needsComma = true;
+}
+
+void nbWriteOpen(nbWriter *writer, const char *key, const char *bracket) {
+  begin(writer, key, writer->depth == 1 || (writer->depth > 1 && !key && bracket[0] == '{'));
+  writer->put(writer, bracket);
+  writer->depth++;
+  writer->needsComma = false;
+}
+
+void nbWriteClose(nbWriter *writer, const char *bracket) {
+  writer->put(writer, bracket);
+  writer->depth--;
+  writer->needsComma = true;
+}
+
+static void writeBare(nbWriter *writer, const char *key, const char *text) {
+  begin(writer, key, false);
+  writer->put(writer, text);
+}
+
+void nbWriteWord(nbWriter *writer, const char *key, const char *word) {
+  writeBare(writer, key, "\"");
+  writer->put(writer, word);
+  writer->put(writer, "\"");
+}
+
+void nbWriteInteger(nbWriter *writer, const char *key, long long value) {
+  char text[24];
+  (void)snprintf(text, sizeof text, "%lld", value);
+  writeBare(writer, key, text);
+}
+
+void nbWriteNumber(nbWriter *writer, const char *key, dReal value) {
+  double exact = value > largest ? largest : value < -largest ? -largest : value;
+  // Nine digits always give the same float back. Where five decimals do too, they are what the author typed.
+  double brief = floor(exact * 1e5 + 0.5) / 1e5;
+  char text[32];
+  (void)snprintf(text, sizeof text, "%.9g", (dReal)brief == value ? brief : exact);
+  char *comma = strchr(text, ','); // The program's locale may have put one for the point.
+  if (comma) {
+    *comma = '.';
+  }
+  writeBare(writer, key, text);
+}
+
+void nbWriteNumbers(nbWriter *writer, const char *key, const dReal *values, int count) {
+  nbWriteOpen(writer, key, "[");
+  for (int i = 0; i < count; i++) {
+    nbWriteNumber(writer, NULL, values[i]);
+  }
+  nbWriteClose(writer, "]");
+}
+
+void nbWriteFlag(nbWriter *writer, const char *key, bool value, bool usual) {
+  if (value != usual) {
+    writeBare(writer, key, value ? "true" : "false");
+  }
+}
+
+void nbWriteUnless(nbWriter *writer, const char *key, dReal value, dReal usual) {
+  if (value != usual) {
+    nbWriteNumber(writer, key, value);
+  }
+}
+
+void nbWriteVector(nbWriter *writer, const char *key, const dReal *vector) {
+  if (vector[0] != 0 || vector[1] != 0 || vector[2] != 0) {
+    nbWriteNumbers(writer, key, vector, 3);
+  }
+}
+
+void nbWritePose(nbWriter *writer, const dReal *position, const dReal *quaternion) {
+  nbWriteVector(writer, "position", position);
+  if (quaternion[1] != 0 || quaternion[2] != 0 || quaternion[3] != 0) {
+    const dReal wLast[] = {quaternion[1], quaternion[2], quaternion[3], quaternion[0]};
+    nbWriteNumbers(writer, "quaternion", wLast, 4);
+  }
+}
+
+void nbWriteName(nbWriter *writer, const char *key, const char *kind, const void *object) {
+  char text[32] = "null";
+  if (object) {
+    (void)snprintf(text, sizeof text, "\"%s%u\"", kind, (unsigned)nbGetHandle(object).id);
+  }
+  writeBare(writer, key, text);
+}
