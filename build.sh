@@ -6,8 +6,13 @@ ROOT=$(cd "$(dirname "$0")" && pwd)
 EMSCRIPTEN_VERSION=3.1.58
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/nestbox
 JOBS=${NESTBOX_JOBS:-$(getconf _NPROCESSORS_ONLN)}
-WASM_CFLAGS="-std=c17 -O3 -msimd128 -mbulk-memory -mnontrapping-fptoint -ffp-contract=off -fno-math-errno \
+WASM_CFLAGS="-std=c17 -msimd128 -matomics -mbulk-memory -mnontrapping-fptoint -ffp-contract=off -fno-math-errno \
 -Wall -Wextra -Werror -Ic/include -Ic/src"
+
+# What runs in every step is optimised for speed, and the rest for size.
+WASM_HOT='^c/src/(narrow/(boxes|clip|cloud|collide|convex|convexes|epa|gjk|nearest|plane|round|surface)|solver/(block|flight|impact|wide.*)|'\
+'solver/(colouring|contact_rows|soft.*)|space/(collide|hash|repair|tree)|pass/(pass|touch|walk)|shape/(shape|mesh_tree)|'\
+'world/(cache|contact_joints|finish|renew|reports)|base/(sort|team|trace)|geom/collide|joint/group)\.c$'
 
 usage() {
   cat <<'TEXT'
@@ -78,13 +83,14 @@ is_stale() {
 }
 
 build_wasm() {
-  local out=build/wasm source object objects=() stale=()
+  local out=build/wasm source object level objects=() stale=()
   while read -r source; do
     object=$out/${source%.c}.o
     objects+=("$object")
     if is_stale "$object"; then
       mkdir -p "$(dirname "$object")"
-      stale+=("${source%.c}")
+      [[ $source =~ $WASM_HOT ]] && level=-O3 || level=-Os
+      stale+=("$level -MF $object.d -o $object $source")
     fi
   done < <(find c/src c/wasm -name '*.c' | LC_ALL=C sort)
 
@@ -99,11 +105,11 @@ build_wasm() {
     if [ ${#stale[@]} -gt 0 ]; then
       echo "Compiling ${#stale[@]} C files to wasm"
       # shellcheck disable=SC2086
-      printf '%s\n' "${stale[@]}" | xargs -P "$JOBS" -I{} emcc $WASM_CFLAGS -MMD -MF $out/{}.o.d -c {}.c -o $out/{}.o
+      printf '%s\n' "${stale[@]}" | xargs -P "$JOBS" -L 1 emcc $WASM_CFLAGS -MMD -c
     fi
     echo "$link" >$out/link.txt
     # shellcheck disable=SC2086
-    emcc -O3 -msimd128 -mbulk-memory -mnontrapping-fptoint --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH \
+    emcc -Os -msimd128 -mbulk-memory -mnontrapping-fptoint --no-entry -sSTANDALONE_WASM -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH \
       -sMAXIMUM_MEMORY=2GB -sINITIAL_MEMORY=4MB -sSTACK_SIZE=1MB -sABORTING_MALLOC=0 -sFILESYSTEM=0 \
       ${NESTBOX_WASM_LDFLAGS:-} @$out/link.txt -o $out/nestbox.wasm
   )

@@ -15,6 +15,7 @@ export type { Shape, ShapeType } from "./binding/shapes.js";
 export type { Snapshot } from "./binding/snapshot.js";
 export type { Space, SpaceOptions, SpaceType } from "./binding/space.js";
 export type { Surface } from "./binding/surface.js";
+export { enableThreads } from "./binding/threads.js";
 export type { Explanation, SolvedContact, Totals, TraceOptions, World } from "./binding/world.js";
 export { createWorld } from "./binding/world.js";
 export type { Strategy, WorldOptions } from "./binding/world-options.js";

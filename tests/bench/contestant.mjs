@@ -11,10 +11,10 @@ let memory;
 function watchInstances() {
   for (const name of ["instantiate", "instantiateStreaming"]) {
     const original = WebAssembly[name];
-    WebAssembly[name] = async (...parameters) => {
-      const result = await original(...parameters);
-      const exported = Object.values((result.instance ?? result).exports);
-      memory = exported.find((value) => value instanceof WebAssembly.Memory) ?? memory;
+    WebAssembly[name] = async (source, imports) => {
+      const result = await original(source, imports);
+      const candidates = [...Object.values((result.instance ?? result).exports), imports?.env?.memory];
+      memory = candidates.find((value) => value instanceof WebAssembly.Memory) ?? memory;
       return result;
     };
   }

@@ -1,27 +1,27 @@
-import wasmBase64 from "#wasm";
+
 import { NestboxError } from "./error.js";
 import type { Exports, Pointer } from "./exports.js";
 import type { Quad, Quaternion, Vector3 } from "./math.js";
 import { hasWasmSimd } from "./support.js";
+import { createMemory, readModule } from "./wasm.js";
 
 const SCRATCH_BYTES = 1024;
 const WASI_NOT_SUPPORTED = 52;
 
-function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
-  type Decoder = (text: string, encoding?: string) => Uint8Array<ArrayBuffer>;
-  const builtIn = Uint8Array as { fromBase64?: Decoder };
-  if (builtIn.fromBase64) return builtIn.fromBase64(text);
-  const node = (globalThis as { Buffer?: { from: Decoder } }).Buffer;
-  if (node) return node.from(text, "base64");
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let i = 0; i < binary.length; i++) bytes[i] = binary.charCodeAt(i);
-  return bytes;
+/** A compiled module and the memory that it is to run in. */
+export interface Setup {
+  module: WebAssembly.Module;
+  memory: WebAssembly.Memory;
+}
+
+async function ordinarySetup(): Promise<Setup> {
+  return { module: await WebAssembly.compile(await readModule(false)), memory: createMemory(false) };
 }
 
 /** The one wasm instance of a thread, with views of its memory that stay valid as it grows. */
 export class Engine {
   c!: Exports;
+  memory!: WebAssembly.Memory;
   f32!: Float32Array;
   u32!: Uint32Array;
   i32!: Int32Array;
@@ -31,15 +31,18 @@ export class Engine {
   #bufferSize = 0;
   #refusal: string | undefined;
 
-  static async start(): Promise<Engine> {
+  static async start(prepare: () => Promise<Setup>): Promise<Engine> {
     if (!hasWasmSimd()) {
       throw new NestboxError(
-        "Nestbox needs WebAssembly with SIMD: Chrome 91, Firefox 89, Safari 16.4, Node 16.4 or newer",
+        "Nestbox needs WebAssembly with SIMD: Chrome 91, Firefox 113, Safari 16.4, Node 20 or newer",
       );
     }
     const engine = new Engine();
-    const { instance } = await WebAssembly.instantiate(decodeBase64(wasmBase64), {
+    const { module, memory } = await prepare();
+    engine.memory = memory;
+    const instance = await WebAssembly.instantiate(module, {
       env: {
+        memory,
         emscripten_notify_memory_growth: () => engine.#refreshViews(),
         reportError: (message: Pointer) => {
           engine.#refusal ??= engine.readText(message);
@@ -58,7 +61,7 @@ export class Engine {
   }
 
   #refreshViews(): void {
-    const { buffer } = this.c.memory;
+    const { buffer } = this.memory;
     this.f32 = new Float32Array(buffer);
     this.u32 = new Uint32Array(buffer);
     this.i32 = new Int32Array(buffer);
@@ -107,8 +110,8 @@ export class Engine {
   }
 
   readText(text: Pointer): string {
-    const bytes = new Uint8Array(this.c.memory.buffer, text);
-    return new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0)));
+    const bytes = new Uint8Array(this.memory.buffer, text);
+    return new TextDecoder().decode(bytes.slice(0, bytes.indexOf(0))); // A copy, since it refuses shared memory.
   }
 
   readVector(vector: Pointer): Vector3 {
@@ -137,8 +140,10 @@ export class Engine {
 
 let started: Promise<Engine> | undefined;
 
-export function loadEngine(): Promise<Engine> {
-  started ??= Engine.start().catch((error: unknown) => {
+export const hasStarted = (): boolean => started !== undefined;
+
+export function loadEngine(prepare = ordinarySetup): Promise<Engine> {
+  started ??= Engine.start(prepare).catch((error: unknown) => {
     started = undefined;
     throw error;
   });

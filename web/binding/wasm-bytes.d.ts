@@ -1,3 +1,3 @@
-/** The engine's wasm module in base64, written by `./build.sh wasm`. */
+/** The engine's wasm module, deflated and in base64, written by `./build.sh wasm`. */
 declare const bytes: string;
 export default bytes;

@@ -31,6 +31,8 @@ static struct {
 
 #if defined(__wasm_atomics__)
 
+void emscripten_notify_memory_growth(size_t memory);
+
 static void sleepUntilAlarm(int alarm) { __builtin_wasm_memory_atomic_wait32((int *)&team.alarm, alarm, -1); }
 
 static void ringAlarm(void) {
@@ -136,7 +138,16 @@ void nbShare(nbTask *task, void *argument, int count, int grain) {
     task(argument, 0, count);
     return;
   }
+#if defined(__wasm_atomics__)
+  // If a helper grows the memory, only its own host hears of that, and this one's views would stay short.
+  size_t pages = __builtin_wasm_memory_size(0);
   shareOut(task, argument, count, grain);
+  if (__builtin_wasm_memory_size(0) != pages) {
+    emscripten_notify_memory_growth(0);
+  }
+#else
+  shareOut(task, argument, count, grain);
+#endif
   team.busy = false;
 }
 

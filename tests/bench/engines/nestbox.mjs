@@ -42,8 +42,8 @@ const STEPPERS = {
 };
 
 export async function start({ variant = "pass", threads }) {
-  const { loadScene } = await import("../../../dist/index.js");
-  if (threads) await (await import("../../../dist/threads.js")).enableThreads(threads);
+  const { enableThreads, loadScene } = await import("../../../dist/index.js");
+  if (threads) await enableThreads(threads);
   return async (scene) => {
     const sim = await loadScene(JSON.stringify(toSceneFile(scene)));
     return {

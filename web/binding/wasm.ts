@@ -1,0 +1,42 @@
+import packed from "#wasm";
+
+/** As the module was linked: 4 MB at first, and 2 GB at most. */
+const PAGES = { initial: 64, maximum: 32768 };
+
+/** Node's own modules, where there are any, fetched in a way that no bundler tries to resolve. */
+export function nodeModule<Module>(name: string): Module | undefined {
+  return (globalThis as { process?: { getBuiltinModule?(name: string): Module } }).process?.getBuiltinModule?.(name);
+}
+
+function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
+  type Decoder = (text: string, encoding?: string) => Uint8Array<ArrayBuffer>;
+  const builtIn = Uint8Array as { fromBase64?: Decoder };
+  if (builtIn.fromBase64) return builtIn.fromBase64(text);
+  const node = (globalThis as { Buffer?: { from: Decoder } }).Buffer;
+  if (node) return node.from(text, "base64");
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < binary.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
+}
+
+/** Node has the streams too, but loading them takes longer than all the rest of starting. */
+async function inflate(bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array<ArrayBuffer>> {
+  const zlib = nodeModule<{ inflateSync(bytes: Uint8Array, options: object): Uint8Array<ArrayBuffer> }>("node:zlib");
+  if (zlib) return zlib.inflateSync(bytes, { chunkSize: 4 * bytes.length });
+  const stream = (new Response(bytes).body as ReadableStream).pipeThrough(new DecompressionStream("deflate"));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
+}
+
+/** The wasm module. One binary serves with or without threads: the only difference is a flag on its memory import. */
+export async function readModule(shared: boolean): Promise<Uint8Array<ArrayBuffer>> {
+  const bytes = await inflate(decodeBase64(packed));
+  if (shared) {
+    const declaration = "\x03env\x06memory\x02";
+    const flags = String.fromCharCode(...bytes.subarray(0, 4096)).indexOf(declaration) + declaration.length;
+    bytes[flags] |= 2;
+  }
+  return bytes;
+}
+
+export const createMemory = (shared: boolean): WebAssembly.Memory => new WebAssembly.Memory({ ...PAGES, shared });
