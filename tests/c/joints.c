@@ -399,6 +399,20 @@ static void motorsWithoutLocksDriveAndStop(void) {
   }
 }
 
+static void aWorldIsWrittenAsText(void) {
+  begin(0);
+  join(&types[1], NULL, makeBody((Place){{1, 2, 3}, origin.x, origin.y, origin.z}));
+  char text[1000] = "";
+  FILE *file = tmpfile();
+  if (file) {
+    dWorldExportDIF(world, file, "my_");
+    CHECK(fseek(file, 0, SEEK_SET) == 0 && fread(text, 1, sizeof text - 1, file) > 0);
+    (void)fclose(file);
+  }
+  CHECK(strstr(text, "pos = {1, 2, 3}") && strstr(text, "mass = 2,") &&
+        strstr(text, "\"hinge\",\n  body2 = my_body[0]"));
+}
+
 static void badInputIsRefusedWithNothingChanged(void) {
   begin(0);
   dJointID hinge = join(&types[1], makeBody(origin), NULL), motor = dJointCreateAMotor(world, 0);
@@ -421,5 +435,5 @@ RUN_TESTS(TEST(aJointDoesNoWorkAndKeepsMomentum), TEST(eachRateIsTheDerivativeOf
           TEST(motorsAndStopsAgreeWithTheGetters), TEST(feedbackIsTheForceThatNewtonAsksFor),
           TEST(aJointHasItsOwnSoftness), TEST(aStopBounces), TEST(stopsAtPiLeaveAWheelFree),
           TEST(anOffsetIsThePresentPosition), TEST(aJointMayBePlacedBeforeItIsAttached),
-          TEST(aTransmissionKeepsItsRatioAndItsPlay), TEST(motorsWithoutLocksDriveAndStop),
+          TEST(aTransmissionKeepsItsRatioAndItsPlay), TEST(motorsWithoutLocksDriveAndStop), TEST(aWorldIsWrittenAsText),
           TEST(badInputIsRefusedWithNothingChanged))

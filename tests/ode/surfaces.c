@@ -121,7 +121,7 @@ static void run(void) {
       compareContacts(mode, false, false);
     }
   }
-  for (int variant = 0; variant < 5; variant++) {
+  for (int variant = 0; variant < 6; variant++) {
     compareFlight(variant);
   }
 }

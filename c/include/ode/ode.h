@@ -9,6 +9,7 @@
 #include <ode/compatibility.h>
 #include <ode/contact.h>
 #include <ode/error.h>
+#include <ode/export-dif.h>
 #include <ode/mass.h>
 #include <ode/matrix.h>
 #include <ode/memory.h>

@@ -35,6 +35,7 @@ WORLD_PROPERTY(nbWorld, WarmStarting, int, solver.warmStarting, -ANY, ANY)
 static void noteDamping(nbBody *body) {
   const nbDamping *damping = &body->damping;
   bool damped = damping->linear != 0 || damping->angular != 0 || nbIsFinite(damping->maxSpin);
+  body->motion.maxSpin = damping->maxSpin;
   body->world->limitsSpin |= nbIsFinite(damping->maxSpin);
   body->flags = damped ? body->flags | nbBodyDamped : body->flags & ~(uint32_t)nbBodyDamped;
 }

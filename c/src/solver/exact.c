@@ -63,6 +63,8 @@ static nbQuat turned(const nbMotion *motion, nbVec3 spin, dReal dt) {
 static void move(nbMotion *motion, const double *velocities, dReal dt) {
   nbVec3 velocity = nbRounded((nbPrecise){velocities[0], velocities[1], velocities[2]});
   nbVec3 spin = nbRounded((nbPrecise){velocities[3], velocities[4], velocities[5]});
+  dReal rate = nbLength(spin);
+  spin = rate > motion->maxSpin ? nbScale(spin, motion->maxSpin / rate) : spin;
   nbVec3 position = nbAddScaled(nbPosition(&motion->pose), velocity, dt);
   if (nbVecIsFinite(position) && nbIsFinite(nbLengthSquared(nbScale(spin, dt)))) {
     nbQuat rotation = nbLengthSquared(spin) > 0 ? turned(motion, spin, dt) : nbQuatFrom(motion->quaternion);

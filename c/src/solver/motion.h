@@ -22,6 +22,7 @@ typedef struct nbMotion {
   dReal inverseMass;       /* 0 for a kinematic body. */
   uint32_t flags;
   nbVec3 finiteAxis; /* Of dBodySetFiniteRotationAxis: a unit vector or zero. */
+  dReal maxSpin;     /* dWorldStep applies this limit before it turns the body, as ODE does. */
 } nbMotion;
 
 /* Where a body is. The static world has the identity frame. */

@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Usage: examples/build-wasm.sh PROGRAM.c -o PROGRAM.cjs [more arguments for emcc]
+# Builds an ODE program, in C or C++, with Nestbox to WebAssembly. Run the result with node.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+
+"$root/build.sh" wasm
+objects=()
+while read -r source; do
+  objects+=("$root/build/wasm/${source%.c}.o")
+done < <(cd "$root" && find c/src -name '*.c')
+
+exec "$root/build.sh" emcc -O1 -msimd128 -ffp-contract=off -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB \
+  -I "$root/c/include" "$@" "${objects[@]}"

@@ -1,0 +1,36 @@
+# Tests of Nestbox as a stand-in for ODE: comparisons with the real library, the count of its functions, and the example
+# built as its users would build it. A script that cannot run here prints why and exits with 77.
+set(ode_tests ${CMAKE_CURRENT_LIST_DIR})
+get_directory_property(link_options LINK_OPTIONS)
+string(REPLACE ";" " " link_options "${link_options}")
+
+function(add_script name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
+    ENVIRONMENT "CC=${CMAKE_C_COMPILER};LDFLAGS=${link_options};CMAKE=${CMAKE_COMMAND}")
+endfunction()
+
+find_library(ODE_LIBRARY ode)
+find_path(ODE_INCLUDE_DIR ode/odecpp.h) # A header that an installed Nestbox does not have.
+
+foreach(name pairs contacts joints surfaces utilities)
+  if(ODE_LIBRARY AND ODE_INCLUDE_DIR)
+    add_executable(ode_${name} ${ode_tests}/${name}.c)
+    target_link_libraries(ode_${name} nestbox)
+    add_executable(ode_${name}_reference ${ode_tests}/${name}.c)
+    target_compile_definitions(ode_${name}_reference PRIVATE REFERENCE)
+    target_include_directories(ode_${name}_reference SYSTEM PRIVATE ${ODE_INCLUDE_DIR})
+    target_link_libraries(ode_${name}_reference ${ODE_LIBRARY} m)
+    set_target_properties(ode_${name}_reference PROPERTIES COMPILE_OPTIONS "" LINK_OPTIONS "") # ODE is not under test.
+    add_script(ode_${name} sh -c "\"$0\" | \"$1\"" $<TARGET_FILE:ode_${name}_reference> $<TARGET_FILE:ode_${name}>)
+  else()
+    add_script(ode_${name} sh -c "echo 'Skipped: ODE (libode-dev) is not installed.' && exit 77")
+  endif()
+endforeach()
+if(NOT (ODE_LIBRARY AND ODE_INCLUDE_DIR))
+  message(NOTICE "ODE (libode-dev) is not installed, so the comparisons with it will be skipped.")
+endif()
+
+add_script(ode_functions ${ode_tests}/functions.sh ${ODE_INCLUDE_DIR} $<TARGET_FILE:nestbox>)
+add_script(example_installed ${ode_tests}/example.sh installed ${CMAKE_BINARY_DIR})
+add_script(example_wasm ${ode_tests}/example.sh wasm $<TARGET_FILE:nestbox>)
