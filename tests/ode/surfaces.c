@@ -101,10 +101,11 @@ static void compareFlight(int variant) {
   } else if (variant == 4) {
     dBodySetDamping(body, (dReal)0.01, (dReal)0.02);
   } else if (variant == 5) {
-    dBodySetMaxAngularSpeed(body, 5);
+    dBodySetMaxAngularSpeed(body, 8); // The torque below takes it there.
   }
   for (int step = 1; step <= 100; step++) {
     dBodyAddRelForceAtRelPos(body, 1, 0, 2, 0, variant == 3 ? 0 : (dReal)0.3, 0);
+    dBodyAddTorque(body, 0, variant == 5 ? -5 : 0, 0);
     dWorldStep(world, DT);
     if (step % 10 == 0) {
       compareBody(body);
