@@ -7,6 +7,7 @@ EMSCRIPTEN_VERSION=3.1.58
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/nestbox
 JOBS=${NESTBOX_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 WASM_CFLAGS="-std=c17 -msimd128 -matomics -mbulk-memory -mnontrapping-fptoint -ffp-contract=off -fno-math-errno \
+-fno-slp-vectorize -fno-vectorize \
 -Wall -Wextra -Werror -Ic/include -Ic/src"
 
 # What runs in every step is optimised for speed, and the rest for size.
@@ -89,7 +90,7 @@ build_wasm() {
     objects+=("$object")
     if is_stale "$object"; then
       mkdir -p "$(dirname "$object")"
-      [[ $source =~ $WASM_HOT ]] && level=-O3 || level=-Os
+      [[ $source =~ $WASM_HOT ]] && level=-O2 || level=-Os
       stale+=("$level -MF $object.d -o $object $source")
     fi
   done < <(find c/src c/wasm -name '*.c' | LC_ALL=C sort)
@@ -110,7 +111,7 @@ build_wasm() {
     echo "$link" >$out/link.txt
     # shellcheck disable=SC2086
     emcc -Os -msimd128 -mbulk-memory -mnontrapping-fptoint --no-entry -sSTANDALONE_WASM -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH \
-      -sMAXIMUM_MEMORY=2GB -sINITIAL_MEMORY=4MB -sSTACK_SIZE=1MB -sABORTING_MALLOC=0 -sFILESYSTEM=0 \
+      -sMAXIMUM_MEMORY=2GB -sINITIAL_MEMORY=4MB -sSTACK_SIZE=1MB -sABORTING_MALLOC=0 -sFILESYSTEM=0 -sMALLOC=emmalloc \
       ${NESTBOX_WASM_LDFLAGS:-} @$out/link.txt -o $out/nestbox.wasm
   )
   node tools/embed-wasm.mjs $out/nestbox.wasm $out/bytes.js

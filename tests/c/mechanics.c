@@ -182,6 +182,52 @@ static void aNearMissIsAMiss(void) {
   }
 }
 
+static void aWideSwingKeepsItsEnergy(void) {
+  begin(builtIn);
+  dBodyID bob = addBall(1, 0.1F, 1, 0, 0);
+  addBallJoint(bob, NULL, 0, 0, 0);
+  run(600);
+  nbWorldTotals totals;
+  nbWorldGetTotals(rig.world, &totals);
+  CHECK_NEAR((totals.kineticEnergy + totals.potentialEnergy) / G, 0, 0.05);
+}
+
+static void aChainHoldsAHeavyEnd(void) {
+  dJointID joints[30];
+  dBodyID last = NULL;
+  begin(builtIn);
+  for (int i = 0; i < COUNT(joints); i++) {
+    dBodyID link = addBall(i < 29 ? 1 : 100, 0.2F, (i + 0.5) / 2, 0, 0);
+    joints[i] = addBallJoint(link, last, i / 2.0, 0, 0);
+    last = link;
+  }
+  for (int step = 0; step < 300; step++) {
+    run(1);
+    double gaps = 0;
+    for (int i = 0; i < COUNT(joints); i++) {
+      dVector3 one, two;
+      dJointGetBallAnchor(joints[i], one);
+      dJointGetBallAnchor2(joints[i], two);
+      gaps += distanceTo(one, two[0], two[1], two[2]);
+    }
+    CHECK_RANGE(gaps / 15, 0, 0.1);
+  }
+}
+
+/* A fast top precesses at m g l / (I w), and does not fall. */
+static void aTopPrecesses(void) {
+  begin(builtIn);
+  dMass mass;
+  dMassSetCylinderTotal(&mass, 1, 1, 0.5F, 0.05F);
+  dBodyID top = addBody(&mass, NULL, 0.3, 0, 0);
+  addBallJoint(top, NULL, 0, 0, 0);
+  dBodySetAngularVel(top, 60, 0, 0);
+  run(180);
+  const dReal *at = dBodyGetPosition(top);
+  CHECK_NEAR(atan2((double)-at[2], (double)at[0]), 3 * G * 0.3 / (0.125 * 60), 0.06);
+  CHECK_NEAR(at[1], 0, 0.03);
+}
+
 static void aBeltCarriesWhatLiesOnIt(void) {
   begin(builtIn);
   dSurfaceParameters belt = {.mode = dContactApprox1 | dContactFDir1 | dContactMotion1, .mu = 0.6F, .motion1 = 2};
@@ -206,4 +252,5 @@ RUN_TESTS(TEST(freeFlightIsAnExactParabola), TEST(frictionIsTheSameInEveryDirect
           TEST(aBounceRisesToESquaredTimesTheDrop), TEST(anImpactRunsAlongARowOfBalls),
           TEST(aBallBouncesOffALightCrateOnTheFloor), TEST(aBoxThatLandsFlatBouncesWithoutSpin),
           TEST(aTumblingBodyKeepsItsMomentumAndEnergy), TEST(aThinWallStopsAFastBall), TEST(aNearMissIsAMiss),
+          TEST(aWideSwingKeepsItsEnergy), TEST(aChainHoldsAHeavyEnd), TEST(aTopPrecesses),
           TEST(aBeltCarriesWhatLiesOnIt), TEST(twoSurfacesMeetAtTheirGeometricMean))

@@ -126,6 +126,49 @@ static void aSlowRollDoesNotStop(void) {
   CHECK_NEAR(dBodyGetPosition(ball)[0], 0.05, 0.001);
 }
 
+static void aSmallSwingGoesOn(void) {
+  FOR_BOTH_PATHS(path) {
+    begin(path);
+    allowSleep();
+    double swing = 2 * PI / 180, widest = 0;
+    dBodyID bob = addBall(1, 0.1F, sin(swing), -cos(swing), 0);
+    dJointID hinge = dJointCreateHinge(rig.world, 0);
+    dJointAttach(hinge, bob, NULL);
+    dJointSetHingeAnchor(hinge, 0, 0, 0);
+    dJointSetHingeAxis(hinge, 0, 0, 1);
+    run(1200);
+    for (int step = 0; step < 130; step++) {
+      run(1);
+      widest = fmax(widest, dBodyGetPosition(bob)[0]);
+    }
+    CHECK_NEAR(widest / sin(swing), 1, 0.02);
+  }
+}
+
+static void aHangingBodyFallsWhenItsJointGoes(void) {
+  for (int change = 0; change < 4; change++) {
+    begin(builtIn);
+    NOTE("change %d", change);
+    allowSleep();
+    dBodyID hook = addBall(1, 0.1F, 0, 2, 0), box = addCube(1, 0, 0, 0);
+    dBodySetKinematic(hook);
+    dJointID joint = addBallJoint(box, hook, 0, 1, 0);
+    run(90);
+    CHECK(!dBodyIsEnabled(box));
+    if (change == 0) {
+      dJointDestroy(joint);
+    } else if (change == 1) {
+      dJointDisable(joint);
+    } else if (change == 2) {
+      dBodyDestroy(hook);
+    } else {
+      dBodySetPosition(hook, 0, (dReal)(2 - G / 8), 0);
+    }
+    run(30);
+    CHECK_NEAR(heightOf(box), -G / 8, 0.02);
+  }
+}
+
 static void bodiesDisabledByHandWakeLayerByLayerInOneStep(void) {
   begin(builtIn);
   addFloor();
@@ -143,5 +186,5 @@ static void bodiesDisabledByHandWakeLayerByLayerInOneStep(void) {
 
 RUN_TESTS(TEST(aBodyFallsWhenItsSupportChanges), TEST(aBodyFallsWhenItsSupportShrinks), TEST(aChangeOfGravityWakesIt),
           TEST(aGeomPutInItsWayWakesIt), TEST(aSupportThatSinksTakesItAlong), TEST(aStackSleepsAndWakesAsOne),
-          TEST(sleepingBodiesCostNoTests), TEST(aSlowRollDoesNotStop),
-          TEST(bodiesDisabledByHandWakeLayerByLayerInOneStep))
+          TEST(sleepingBodiesCostNoTests), TEST(aSlowRollDoesNotStop), TEST(aSmallSwingGoesOn),
+          TEST(aHangingBodyFallsWhenItsJointGoes), TEST(bodiesDisabledByHandWakeLayerByLayerInOneStep))

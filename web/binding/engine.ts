@@ -1,4 +1,3 @@
-
 import { NestboxError } from "./error.js";
 import type { Exports, Pointer } from "./exports.js";
 import type { Quad, Quaternion, Vector3 } from "./math.js";

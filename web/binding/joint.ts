@@ -198,13 +198,11 @@ export class Joint extends Handle {
     const { pointer } = this;
     // ODE gives a hinge2's wheel angle the opposite sign to its rate and its motor. Here the three agree.
     const sign = (i: number) => (this.type === "hinge2" && i === 1 ? -1 : 1);
-    return (jointTable(this.type).freedoms ?? [])
-      .slice(0, this.#axisCount)
-      .map(([kind, value, rate], i) => ({
-        kind,
-        value: sign(i) * c[value](pointer, i),
-        rate: rate && c[rate](pointer, i),
-      }));
+    return (jointTable(this.type).freedoms ?? []).slice(0, this.#axisCount).map(([kind, value, rate], i) => ({
+      kind,
+      value: sign(i) * c[value](pointer, i),
+      rate: rate && c[rate](pointer, i),
+    }));
   }
 
   /** The first free angle, in radians. */

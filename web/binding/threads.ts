@@ -57,7 +57,8 @@ function startHelper(setup: Setup): Promise<Helper | undefined> {
  */
 export async function enableThreads(count: number): Promise<number> {
   integer("count", count, 1, MAX_THREADS);
-  if (hasStarted()) throw new NestboxError("enableThreads must be called once, before the first world or scene is made");
+  if (hasStarted())
+    throw new NestboxError("enableThreads must be called once, before the first world or scene is made");
   const canShare = typeof SharedArrayBuffer === "function" && globalThis.crossOriginIsolated !== false;
   if (count === 1 || !canShare) return 1;
 

@@ -39,6 +39,10 @@ typedef struct nbMemoryUse {
 
 void nbContextGetMemory(const nbContext *context, nbMemoryUse *use);
 
+/* For tests: after `count` more requests for memory have been served, the next one fails as if there were none left.
+ * A negative count cancels that. Returns whether a failure was still to come. */
+int nbContextFailAfter(nbContext *context, int count);
+
 /* Lets the steps of a world time their phases (nbWorldGetStats). `now` returns milliseconds; NULL turns timing off. */
 void nbContextSetClock(nbContext *context, double (*now)(void));
 

@@ -69,6 +69,11 @@ void nbContextSetClock(nbContext *context, double (*now)(void)) {
   }
 }
 
+int nbContextFailAfter(nbContext *context, int count) {
+  return nbCheckGiven(__func__, "context", context) &&
+         atomic_exchange(&context->failure, count < 0 || count == INT32_MAX ? 0 : count + 1) > 0;
+}
+
 double nbNow(const nbContext *context) { return context->now ? context->now() : 0; }
 void nbEnterCallbacks(nbContext *context) { context->callbacks++; }
 void nbLeaveCallbacks(nbContext *context) { context->callbacks--; }

@@ -96,6 +96,9 @@ static bool cutRun(nbContext *context, int sizeClass) {
 
 void *nbAllocate(nbContext *context, size_t size) {
   void *block = NULL;
+  if (nbMustFail(context)) {
+    return NULL;
+  }
   nbLock(&context->heapLock);
   if (size > smallLimit) {
     nbChunk *chunk = addChunk(context, &context->stateChunks, size);
@@ -157,6 +160,9 @@ bool nbGrowArray(nbContext *context, void *items, int *capacity, int wanted, siz
 }
 
 void *nbAllocateAsset(nbContext *context, size_t size) {
+  if (nbMustFail(context)) {
+    return NULL;
+  }
   nbLock(&context->heapLock);
   nbChunk *chunk = addChunk(context, &context->assetChunks, size);
   nbUnlock(&context->heapLock);

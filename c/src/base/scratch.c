@@ -31,6 +31,9 @@ static void freeBlocks(nbScratch *scratch) {
 }
 
 nbScratch *nbBorrowScratch(nbContext *context) {
+  if (nbMustFail(context)) {
+    return NULL;
+  }
   nbLock(&context->heapLock);
   nbScratch *scratch = context->idleScratch;
   if (scratch) {
@@ -89,7 +92,8 @@ void *nbScratchTake(nbScratch *scratch, size_t count, size_t itemSize) {
   if (!scratch) {
     return NULL;
   }
-  if (scratch->failed || __builtin_mul_overflow(count, itemSize, &exact) || exact > SIZE_MAX / 4) {
+  if (scratch->failed || nbMustFail(scratch->context) || __builtin_mul_overflow(count, itemSize, &exact) ||
+      exact > SIZE_MAX / 4) {
     scratch->failed = true;
     return NULL;
   }

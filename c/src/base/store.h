@@ -44,8 +44,11 @@ struct nbContext {
   double (*now)(void);
   atomic_size_t scratchBytes, allocations;
   atomic_int callbacks;
+  atomic_int failure; /* Counts down to the request that nbContextFailAfter refuses; 0 for none. */
   atomic_bool heapLock, handleLock;
 };
+
+static inline bool nbMustFail(nbContext *context) { return context->failure > 0 && --context->failure == 0; }
 
 /* Locks are held for a few instructions, or one call of the system allocator, so they spin. */
 static inline void nbLock(atomic_bool *lock) {

@@ -100,6 +100,20 @@ static int findPatches(const nbPair *pair, dReal travel, nbNarrowHint *hint, nbT
   return nbCollideForPass(a, b, &query, patches, mostPatches);
 }
 
+/* Across a gap each arm ends on its own body, where the touch will be. A sphere's point is known exactly, and the
+ * narrow phase puts any other midway. */
+NB_INLINE void reachSurfaces(const nbPair *pair, nbVec3 normal, nbVec3 origin2, nbContactPoint *point) {
+  const nbGeom *a = pair->geoms[0], *b = pair->geoms[1];
+  nbVec3 gap = nbScale(normal, point->separation), on1 = nbAddScaled(nbAdd(point->arm1, pair->origin), gap, 0.5F);
+  if (a->shape.type == dSphereClass) {
+    on1 = nbAddScaled(nbPosition(a->pose), normal, -a->shape.sphere.radius);
+  } else if (b->shape.type == dSphereClass) {
+    on1 = nbAddScaled(nbPosition(b->pose), normal, b->shape.sphere.radius + point->separation);
+  }
+  point->arm1 = nbSub(on1, pair->origin);
+  point->arm2 = nbSub(nbSub(on1, gap), origin2);
+}
+
 static __attribute__((noinline)) bool measure(const nbStep *step, nbPair *pair, dReal travel, nbTrace *trace) {
   nbPatch patches[mostPatches];
   nbManifold fresh[mostPatches];
@@ -113,6 +127,9 @@ static __attribute__((noinline)) bool measure(const nbStep *step, nbPair *pair, 
       nbVec3 position = patch->points[i].position;
       nbContactPoint *point = &fresh[kept].points[points];
       *point = (nbContactPoint){nbSub(position, pair->origin), -patch->points[i].depth, nbSub(position, origin2), 0};
+      if (point->separation > 0) {
+        reachSurfaces(pair, patch->normal, origin2, point);
+      }
       if (trace) {
         patches[kept].points[points] = patch->points[i];
       }

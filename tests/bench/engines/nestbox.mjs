@@ -26,7 +26,7 @@ function toSceneFile({ gravity, sleep, mu, bounce, bodies, statics, joints }) {
 /** The ways to take a step. */
 const STEPPERS = {
   pass: (sim) => () => sim.step(),
-  trace: (sim) => () => sim.world.trace(() => sim.step()),
+  trace: (sim) => () => sim.world.trace(() => sim.step(), { copy: false }),
   callback(sim, { mu, bounce }) {
     const contacts = sim.world.createJointGroup();
     const surface = { mu, bounce };
