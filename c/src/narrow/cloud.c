@@ -113,6 +113,7 @@ int nbChoosePoints(nbPatchPoint *points, int count, nbVec3 normal, int most, dRe
   choice.points = points;
   choice.count = count;
   choice.chosen = 0;
+  choice.fade = 0;
   chooseDeepest(&choice, normal);
   dReal resolution = 0.01F * size, span = most > 1 ? chooseFarthest(&choice, resolution) : 0;
   most = nbMinInt(nbMinInt(most, count), nbMaxPatchPoints);

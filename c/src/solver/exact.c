@@ -198,7 +198,7 @@ static nbLcpRow convertRow(const nbProblem *problem, const Block *block, const n
       fixedSpeed += own;
       continue;
     }
-    findResponse(ends->motion[side], result.jacobian[side], result.response[side]);
+    findResponse(problem->bodies[ends->index[side]], result.jacobian[side], result.response[side]);
     for (int i = 0; i < 6; i++) {
       mobility += result.jacobian[side][i] * result.response[side][i];
     }
