@@ -109,6 +109,37 @@ static void flatAndThinHullsStillCollide(void) {
   }
 }
 
+/* The pass starts each search from the last one's simplex, and nbGeomDistance starts afresh, so each checks the other.
+ */
+static void aHeapOfHullsRestsWithoutOverlap(void) {
+  enum { hullCount = 24 };
+  begin(builtIn);
+  dGeomID geoms[hullCount + 1] = {addFloor()};
+  for (int i = 1; i <= hullCount; i++) {
+    dReal points[3 * 16];
+    for (int k = 0; k < 16; k++) {
+      putPoint(points, k, times(randomDirection(), 0.5));
+    }
+    dMass mass;
+    dMassSetSphereTotal(&mass, 1, 0.45F);
+    geoms[i] = i % 6 ? nbCreateHull(rig.space, points, 16)
+                     : (i % 12 ? dCreateCapsule : dCreateCylinder)(rig.space, 0.3F, 0.4F);
+    dBodySetDamping(addBody(&mass, geoms[i], 0.3 * (i % 3), i, 0.3 * (i % 2)), 0.01F, 0.05F);
+  }
+  for (int step = 1; step <= 420; step++) {
+    run(1);
+    for (int i = 0; step % 30 == 0 && i < hullCount; i++) {
+      for (int k = i + 1; k <= hullCount; k++) {
+        NOTE("geoms %d and %d at step %d", i, k, step);
+        CHECK_RANGE(nbGeomDistance(geoms[i], geoms[k], NULL, NULL), step < 300 ? -0.1 : -0.005, INFINITY);
+      }
+    }
+  }
+  for (int i = 1; i <= hullCount; i++) {
+    CHECK_RANGE(speedOf(dGeomGetBody(geoms[i])), 0, i % 6 ? 0.02 : 0.2); // The round ones may still roll.
+  }
+}
+
 /* An octahedron with half-diagonals a, b and c has volume 4abc / 3, and the inertia m (b^2 + c^2) / 10 about X. */
 static void aMeshHasTheMassOfItsSolid(void) {
   Place place = origin;
@@ -350,7 +381,7 @@ static void trigonometryIsRightToTheLastPlaces(void) {
 }
 
 RUN_TESTS(TEST(aHullEnclosesItsPoints), TEST(aLatticeGivesABox), TEST(aHullOfManyPointsKeepsThoseThatStandOut),
-          TEST(flatAndThinHullsStillCollide), TEST(aMeshHasTheMassOfItsSolid), TEST(meshDataIsSharedUpdatedAndOutlived),
-          TEST(aMeshAsksItsCallbacks), TEST(aTransformPlacesItsInnerGeom),
+          TEST(flatAndThinHullsStillCollide), TEST(aHeapOfHullsRestsWithoutOverlap), TEST(aMeshHasTheMassOfItsSolid),
+          TEST(meshDataIsSharedUpdatedAndOutlived), TEST(aMeshAsksItsCallbacks), TEST(aTransformPlacesItsInnerGeom),
           TEST(aUsersClassCollidesInBothOrdersAndOnBothPaths), TEST(badShapesAreRefusedWithNothingChanged),
           TEST(buildersSurviveAnyFailedAllocation), TEST(trigonometryIsRightToTheLastPlaces))

@@ -8,9 +8,9 @@ static nbVolume integrate(const nbMesh *mesh, bool *closed) {
   const unsigned anyOpen = nbEdgeOpen | nbEdgeOpen << 1 | nbEdgeOpen << 2;
   nbVolume volume = {.apex = nbNarrow((mesh->bounds.low + mesh->bounds.high) * 0.5F)};
   *closed = true;
-  for (int i = 0; i < mesh->triangleCount; i++) {
-    nbAddToVolume(&volume, nbMeshCorner(mesh, i, 0), nbMeshCorner(mesh, i, 1), nbMeshCorner(mesh, i, 2));
-    *closed = *closed && !(mesh->faces[i].edges & anyOpen);
+  for (const nbTriangle *triangle = mesh->triangles; triangle < mesh->triangles + mesh->solidCount; triangle++) {
+    nbAddToVolume(&volume, triangle->corners[0], triangle->corners[1], triangle->corners[2]);
+    *closed = *closed && !(triangle->edges & anyOpen);
   }
   return volume;
 }

@@ -1,59 +1,66 @@
 /* Support points and features of each kind of convex shape. */
-#include "narrow/convex.h"
+#include "narrow/corners.h"
 
-nbConvex nbPlaceConvex(const nbShape *shape, const nbPose *pose) {
-  nbConvex convex = {.origin = nbPosition(pose), .axes = {nbAxis(pose, 0), nbAxis(pose, 1), nbAxis(pose, 2)}};
+/* The origin and the axes are set already. */
+NB_INLINE void describe(nbConvex *convex, const nbShape *shape) {
+  convex->radius = 0;
+  convex->half = nbVec(0, 0, 0);
+  convex->hull = NULL;
+  convex->triangle = NULL;
   dReal least = 0, most = 0;
   switch (shape->type) {
   case dSphereClass:
-    convex.core = nbCorePoint;
-    least = convex.radius = shape->sphere.radius;
+    convex->core = nbCorePoint;
+    least = convex->radius = shape->sphere.radius;
     break;
   case dCapsuleClass:
-    convex.core = nbCoreSegment;
-    least = convex.radius = shape->capsule.radius;
-    most = convex.half.z = shape->capsule.halfLength;
+    convex->core = nbCoreSegment;
+    least = convex->radius = shape->capsule.radius;
+    most = convex->half.z = shape->capsule.halfLength;
     break;
   case dRayClass:
-    convex.core = nbCoreSegment;
-    most = convex.half.z = shape->ray.length / 2;
-    convex.origin = nbAddScaled(convex.origin, convex.axes[2], convex.half.z);
+    convex->core = nbCoreSegment;
+    most = convex->half.z = shape->ray.length / 2;
+    convex->origin = nbAddScaled(convex->origin, convex->axes[2], convex->half.z);
     break;
   case dConvexClass:
-    convex.core = nbCoreHull;
-    convex.hull = shape->convex.hull;
-    least = convex.hull->size.inner;
-    most = convex.hull->extent;
+    convex->core = nbCoreHull;
+    convex->hull = shape->convex.hull;
+    least = convex->hull->size.inner;
+    most = convex->hull->extent;
     break;
   default:
-    convex.core = shape->type == dBoxClass ? nbCoreBox : nbCoreCylinder;
-    convex.half = shape->type == dBoxClass
-                      ? shape->box.half
-                      : nbVec(shape->cylinder.radius, shape->cylinder.radius, shape->cylinder.halfLength);
-    least = nbMin(convex.half.x, nbMin(convex.half.y, convex.half.z));
-    most = nbMax(convex.half.x, nbMax(convex.half.y, convex.half.z));
+    convex->core = shape->type == dBoxClass ? nbCoreBox : nbCoreCylinder;
+    convex->half = shape->type == dBoxClass
+                       ? shape->box.half
+                       : nbVec(shape->cylinder.radius, shape->cylinder.radius, shape->cylinder.halfLength);
+    least = nbMin(convex->half.x, nbMin(convex->half.y, convex->half.z));
+    most = nbMax(convex->half.x, nbMax(convex->half.y, convex->half.z));
   }
-  convex.size = nbMax(nbMax(least, 0.01F * most), 1e-9F); // A shape with no thickness still needs a tolerance.
+  convex->size = nbMax(nbMax(least, 0.01F * most), 1e-9F); // A shape with no thickness still needs a tolerance.
+}
+
+nbConvex nbPlaceConvex(const nbShape *shape, const nbPose *pose) {
+  nbConvex convex = {.origin = nbPosition(pose), .axes = {nbAxis(pose, 0), nbAxis(pose, 1), nbAxis(pose, 2)}};
+  describe(&convex, shape);
   return convex;
 }
 
-static inline dReal towards(dReal direction, dReal half) { return __builtin_copysignf(half, direction); }
-
-/* The index of the greatest dot product. Each group of four starts with an nbWide3. */
-NB_INLINE int farthestOf(const void *groups, size_t groupSize, int count, nbVec3 direction) {
-  nbWide3 along = nbSplat3(direction);
-  nbWide best = nbWideDot(*(const nbWide3 *)groups, along);
-  nbMask index = {0, 1, 2, 3}, bestIndex = index;
-  for (int i = 1; i < nbGroupsOfFour(count); i++) {
-    nbWide value = nbWideDot(*(const nbWide3 *)((const char *)groups + (size_t)i * groupSize), along);
-    index += nbLanes;
-    bestIndex = (nbMask)nbSelect(best < value, (nbWide)index, (nbWide)bestIndex);
-    best = nbWideMax(best, value);
+void nbPlaceConvexIn(nbConvex *convex, const nbShape *shape, const nbPose *pose, const nbPose *frame) {
+  if (pose == frame) {
+    convex->origin = nbVec(0, 0, 0);
+    convex->axes[0] = nbVec(1, 0, 0);
+    convex->axes[1] = nbVec(0, 1, 0);
+    convex->axes[2] = nbVec(0, 0, 1);
+  } else {
+    nbWide x = nbLoad(frame->rotation), y = nbLoad(frame->rotation + 4), z = nbLoad(frame->rotation + 8);
+    nbWide offset = nbLoad(pose->position) - nbLoad(frame->position);
+    convex->origin = nbNarrow(x * offset[0] + y * offset[1] + z * offset[2]);
+    for (int i = 0; i < 3; i++) {
+      convex->axes[i] = nbNarrow(x * pose->rotation[i] + y * pose->rotation[4 + i] + z * pose->rotation[8 + i]);
+    }
   }
-  nbWide greatest = nbWideMax(best, nbShuffle(best, best, 2, 3, 0, 1));
-  greatest = nbWideMax(greatest, nbShuffle(greatest, greatest, 1, 0, 3, 2));
-  int lane = __builtin_ctz((unsigned)nbMaskBits(best == greatest) | 8U);
-  return nbMinInt(bestIndex[lane], count - 1);
+  describe(convex, shape);
 }
 
 /* The unit direction across a cylinder's axis that is nearest to `local`, or local X if it leans by less than `least`.
@@ -67,32 +74,11 @@ static nbVec3 outwardOf(nbVec3 local, dReal least) {
 }
 
 nbVec3 nbCoreSupport(const nbConvex *convex, nbVec3 direction) {
-  nbVec3 half = convex->half;
-  switch (convex->core) {
-  case nbCorePoint:
-    return convex->origin;
-  case nbCoreSegment:
-    return nbAddScaled(convex->origin, convex->axes[2], towards(nbDot(convex->axes[2], direction), half.z));
-  case nbCoreBox: {
-    nbVec3 local = nbIntoConvex(convex, direction);
-    return nbPointOfConvex(convex, nbVec(towards(local.x, half.x), towards(local.y, half.y), towards(local.z, half.z)));
+  if (convex->core != nbCoreCylinder) {
+    return nbCornerAt(convex, nbFarthestCorner(convex, direction));
   }
-  case nbCoreCylinder: {
-    nbVec3 local = nbIntoConvex(convex, direction), rim = nbScale(outwardOf(local, 0), half.x);
-    return nbPointOfConvex(convex, nbVec(rim.x, rim.y, towards(local.z, half.z)));
-  }
-  case nbCoreHull: {
-    const nbHull *hull = convex->hull;
-    int index = farthestOf(hull->widePoints, sizeof(nbWide3), hull->pointCount, nbIntoConvex(convex, direction));
-    return nbPointOfConvex(convex, nbHullPoint(hull, index));
-  }
-  default: {
-    const nbVec3 *corners = convex->triangle->corners;
-    dReal second = nbDot(nbSub(corners[1], corners[0]), direction),
-          third = nbDot(nbSub(corners[2], corners[0]), direction);
-    return corners[third > nbMax(second, 0) ? 2 : second > 0];
-  }
-  }
+  nbVec3 local = nbIntoConvex(convex, direction), rim = nbScale(outwardOf(local, 0), convex->half.x);
+  return nbPointOfConvex(convex, nbVec(rim.x, rim.y, nbTowards(local.z, convex->half.z)));
 }
 
 static void setLine(nbFeature *feature, nbVec3 middle, nbVec3 half, dReal bend) {
@@ -107,7 +93,7 @@ static void boxFace(const nbConvex *box, nbVec3 direction, nbFeature *face) {
   int axis = size[1] > size[0];
   axis = size[2] > size[axis] ? 2 : axis;
   int first = (axis + 1) % 3, second = (axis + 2) % 3;
-  dReal side = towards(local[axis], 1);
+  dReal side = nbTowards(local[axis], 1);
   nbVec3 u = nbScale(box->axes[first], half[first]), v = nbScale(box->axes[second], side * half[second]);
   face->normal = nbScale(box->axes[axis], side);
   nbVec3 middle = nbAddScaled(box->origin, face->normal, half[axis]);
@@ -130,7 +116,7 @@ static void cylinderFeature(const nbConvex *cylinder, nbVec3 direction, nbFeatur
   }
   feature->count = 8;
   feature->disc = half.x;
-  feature->normal = nbScale(cylinder->axes[2], towards(local.z, 1));
+  feature->normal = nbScale(cylinder->axes[2], nbTowards(local.z, 1));
   nbVec3 middle = nbAddScaled(cylinder->origin, feature->normal, half.z), v = nbCross(feature->normal, u);
   const nbVec3 spokes[] = {u, nbScale(nbAdd(u, v), diagonal), v, nbScale(nbSub(v, u), diagonal)};
   for (int i = 0; i < 4; i++) {
@@ -148,7 +134,7 @@ static void hullFace(const nbConvex *convex, nbVec3 direction, nbFeature *featur
     }
     return;
   }
-  int face = farthestOf(hull->widePlanes, sizeof(nbWide4), hull->faceCount, nbIntoConvex(convex, direction));
+  int face = nbFarthestOf(hull->widePlanes, sizeof(nbWide4), hull->faceCount, nbIntoConvex(convex, direction));
   const unsigned *polygon = hull->polygons + hull->polygonStarts[face];
   int corners = (int)polygon[0];
   feature->count = nbMinInt(corners, nbMaxFeatureCorners);

@@ -39,6 +39,9 @@ static inline bool nbIsConvex(const nbShape *shape) {
 /* `shape` is convex or a ray. `pose` is in the frame of the test. */
 nbConvex nbPlaceConvex(const nbShape *shape, const nbPose *pose);
 
+/* The same from two poses in the world, which may be one and the same pointer. */
+void nbPlaceConvexIn(nbConvex *convex, const nbShape *shape, const nbPose *pose, const nbPose *frame);
+
 static inline nbConvex nbConvexFromTriangle(const nbTriangle *triangle) {
   return (nbConvex){.core = nbCoreTriangle, .size = NB_INFINITY, .origin = triangle->corners[0], .triangle = triangle};
 }
@@ -89,5 +92,6 @@ typedef struct nbFeature {
 void nbFindFeature(const nbConvex *convex, nbVec3 direction, nbFeature *feature);
 
 /* By GJK, and EPA if the cores overlap. `guess` is a likely normal, of any length. Once the distance is known to
- * exceed the pair's margin the search ends, with the normal that proves it and a lower bound for the distance. */
-nbGap nbFindGap(const nbConvexPair *pair, nbVec3 guess);
+ * exceed the pair's margin the search ends, with the normal that proves it and a lower bound for the distance.
+ * `hint` may be NULL. Otherwise the search starts where the last one for this pair ended. */
+nbGap nbFindGap(const nbConvexPair *pair, nbVec3 guess, nbNarrowHint *hint);

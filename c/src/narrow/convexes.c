@@ -23,12 +23,10 @@ static dReal bulkOf(const nbShape *shape) {
 
 /* Works in the frame of the larger shape, whose far corners are then exact. */
 static void place(const nbNarrowQuery *query, Placed *placed) {
-  static const nbPose identity = {.rotation = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}};
   bool first = bulkOf(query->shape1) > bulkOf(query->shape2);
   const nbPose *frame = first ? query->pose1 : query->pose2;
-  nbPose other = nbPoseToLocal(frame, first ? query->pose2 : query->pose1);
-  placed->a = nbPlaceConvex(query->shape1, first ? &identity : &other);
-  placed->b = nbPlaceConvex(query->shape2, first ? &other : &identity);
+  nbPlaceConvexIn(&placed->a, query->shape1, query->pose1, frame);
+  nbPlaceConvexIn(&placed->b, query->shape2, query->pose2, frame);
   placed->pair =
       (nbConvexPair){&placed->a, &placed->b, frame, query->margin, nbMin(placed->a.size, placed->b.size), query->probe};
 }
@@ -126,23 +124,7 @@ static bool tryClosedForms(const nbConvexPair *pair, nbGap *gap) {
   return (hasCaps && tryFaces(pair, gap)) || trySides(pair, rod, other, gap);
 }
 
-/* ---- The hint holds the last normal, in the frame of the test. ---- */
-
-static nbGap search(const nbConvexPair *pair, nbNarrowHint *hint) {
-  nbVec3 guess = nbSub(nbConvexCentre(pair->a), nbConvexCentre(pair->b));
-  if (hint && hint->words[3]) {
-    memcpy(&guess, hint->words, sizeof guess);
-    if (pair->probe) {
-      nbProbeAxis(pair->probe, pair->frame, nbAxisCached, guess, nbSeparation(pair, guess), nbSupport(pair->b, guess));
-    }
-  }
-  nbGap gap = nbFindGap(pair, guess);
-  if (hint) {
-    memcpy(hint->words, &gap.normal, sizeof gap.normal);
-    hint->words[3] = 1;
-  }
-  return gap;
-}
+/* ---- The test ---- */
 
 static int spread(const nbNarrowQuery *query, const nbConvexPair *pair, const nbGap *gap, nbPatch *patch) {
   nbCloud cloud;
@@ -160,7 +142,7 @@ int nbCollideConvexes(const nbNarrowQuery *query, nbPatch *patch) {
   place(query, &placed);
   nbGap gap;
   if (!tryClosedForms(&placed.pair, &gap)) {
-    gap = search(&placed.pair, query->hint);
+    gap = nbFindGap(&placed.pair, nbSub(nbConvexCentre(&placed.a), nbConvexCentre(&placed.b)), query->hint);
   }
   if (query->probe) {
     nbProbeAxis(query->probe, placed.pair.frame, nbAxisOther | nbAxisChosen, gap.normal, gap.distance, gap.point);

@@ -16,7 +16,7 @@ static void measure(Search *search, const nbConvex *other) {
     size = nbLength(nbSub(other->triangle->corners[1], other->triangle->corners[0]));
   }
   nbConvexPair pair = {&search->piece, other, NULL, nbMax(search->best.distance, 0), size, NULL};
-  nbGap gap = nbFindGap(&pair, nbSub(nbConvexCentre(&search->piece), nbConvexCentre(other)));
+  nbGap gap = nbFindGap(&pair, nbSub(nbConvexCentre(&search->piece), nbConvexCentre(other)), NULL);
   search->best = gap.distance < search->best.distance ? gap : search->best;
 }
 

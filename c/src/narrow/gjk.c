@@ -92,43 +92,102 @@ static void report(const nbConvexPair *pair, const nbSimplex *simplex) {
   nbProbeSimplex(pair->probe, pair->frame, corners, simplex->count);
 }
 
-nbGap nbFindGap(const nbConvexPair *pair, nbVec3 guess) {
+NB_INLINE nbSimplexCorner supportAlong(const nbConvexPair *pair, nbVec3 direction) {
+  if (nbHasCorners(pair)) {
+    return nbDifferenceCorner(pair, nbFarthestCorner(pair->a, direction),
+                              nbFarthestCorner(pair->b, nbNegate(direction)));
+  }
+  nbVec3 onA = nbCoreSupport(pair->a, direction);
+  return (nbSimplexCorner){nbDifference(onA, nbCoreSupport(pair->b, nbNegate(direction))), onA, 0};
+}
+
+nbSimplexCorner nbDifferenceSupport(const nbConvexPair *pair, nbPrecise direction) {
+  return supportAlong(pair, nbRounded(direction));
+}
+
+/* `nearest` is the nearest point of the simplex. The cores are known to be `lower` apart along `bestNormal`. */
+static nbGap descend(const nbConvexPair *pair, nbSimplex *simplex, nbPrecise nearest, nbPrecise bestNormal,
+                     double lower) {
   double tolerance = NB_GAP_TOLERANCE * pair->size, reach = pair->margin + pair->a->radius + pair->b->radius;
-  nbPrecise normal = nbPreciseFrom(nbNormalizeOr(guess, nbVec(0, 0, 1)));
-  nbSimplex simplex;
-  simplex.corners[0] = nbDifferenceSupport(pair, nbPreciseScale(normal, -1));
-  simplex.weights[0] = 1;
-  simplex.count = 1;
-  nbPrecise nearest = simplex.corners[0].at;
-  double lower = nbPreciseDot(normal, nearest), upper = nbPreciseLength(nearest);
-  nbPrecise bestNormal = normal;
+  double upper = nbPreciseLength(nearest);
   for (int round = 0; round < maxRounds && lower <= reach && upper > 0.01 * tolerance; round++) {
-    normal = nbPreciseScale(nearest, 1 / upper);
-    nbSimplexCorner corner = nbDifferenceSupport(pair, nbPreciseScale(normal, -1));
+    nbPrecise normal = nbPreciseScale(nearest, 1 / upper);
+    nbSimplexCorner corner = supportAlong(pair, nbNegate(nbRounded(nearest)));
     double along = nbPreciseDot(normal, corner.at);
     if (along > lower || upper - along <= tolerance) {
       lower = along;
       bestNormal = normal;
     }
     if (upper - along <= tolerance || lower > reach) {
-      return nbGapAtSimplex(pair, &simplex, bestNormal, lower);
+      return nbGapAtSimplex(pair, simplex, bestNormal, lower);
     }
-    simplex.corners[simplex.count++] = corner;
+    simplex->corners[simplex->count++] = corner;
     if (pair->probe) {
-      report(pair, &simplex);
+      report(pair, simplex);
     }
-    Nearest found = findNearest(&simplex);
+    Nearest found = findNearest(simplex);
     if (found.count == 0) {
-      return nbExpandSimplex(pair, &simplex);
+      return nbExpandSimplex(pair, simplex);
     }
     double distance = nbPreciseLength(found.point);
     if (!(distance < upper)) { // Rounding has ended the progress.
-      simplex.count--;
+      simplex->count--;
       break;
     }
-    shrink(&simplex, &found);
+    shrink(simplex, &found);
     nearest = found.point;
     upper = distance;
   }
-  return lower > 0 ? nbGapAtSimplex(pair, &simplex, bestNormal, lower) : nbExpandSimplex(pair, &simplex);
+  return lower > 0 ? nbGapAtSimplex(pair, simplex, bestNormal, lower) : nbExpandSimplex(pair, simplex);
+}
+
+/* A hint's last word is 0 for nothing, or counts the corners in the others. With a cylinder they hold a normal. */
+static nbPrecise recall(const nbConvexPair *pair, const nbNarrowHint *hint, nbSimplex *simplex) {
+  simplex->count = nbMinInt((int)hint->words[3], 3);
+  for (int i = 0; i < simplex->count; i++) {
+    simplex->corners[i] = nbDifferenceCorner(pair, (int)(hint->words[i] & 0xffff), (int)(hint->words[i] >> 16));
+  }
+  if (pair->probe) {
+    report(pair, simplex);
+  }
+  Nearest found = simplex->count == 1 ? atCorner(simplex, 0) : findNearest(simplex);
+  found = simplex->count == 3 && found.count < 3 ? nearer(found, onEdge(simplex, 0, 1)) : found;
+  shrink(simplex, &found);
+  return found.point;
+}
+
+static void remember(const nbConvexPair *pair, const nbSimplex *simplex, nbVec3 normal, nbNarrowHint *hint) {
+  memcpy(hint->words, &normal, sizeof normal);
+  hint->words[3] = (uint32_t)nbMinInt(simplex->count, 3);
+  for (uint32_t i = 0; nbHasCorners(pair) && i < hint->words[3]; i++) {
+    hint->words[i] = simplex->corners[i].numbers;
+  }
+}
+
+nbGap nbFindGap(const nbConvexPair *pair, nbVec3 guess, nbNarrowHint *hint) {
+  bool hinted = hint && hint->words[3] > 0;
+  if (hinted && !nbHasCorners(pair)) {
+    memcpy(&guess, hint->words, sizeof guess);
+    if (pair->probe) {
+      nbProbeAxis(pair->probe, pair->frame, nbAxisCached, guess, nbSeparation(pair, guess), nbSupport(pair->b, guess));
+    }
+  }
+  nbSimplex simplex;
+  nbPrecise nearest, normal = {0, 0, 1};
+  double lower = -NB_INFINITY;
+  if (hinted && nbHasCorners(pair)) {
+    nearest = recall(pair, hint, &simplex);
+  } else {
+    normal = nbPreciseFrom(nbNormalizeOr(guess, nbVec(0, 0, 1)));
+    simplex.corners[0] = nbDifferenceSupport(pair, nbPreciseScale(normal, -1));
+    simplex.weights[0] = 1;
+    simplex.count = 1;
+    nearest = simplex.corners[0].at;
+    lower = nbPreciseDot(normal, nearest);
+  }
+  nbGap gap = descend(pair, &simplex, nearest, normal, lower);
+  if (hint) {
+    remember(pair, &simplex, gap.normal, hint);
+  }
+  return gap;
 }

@@ -2,11 +2,12 @@
  * floats held in double, so that a pebble on a kilometre of ground loses nothing to cancellation. */
 #pragma once
 
-#include "narrow/convex.h"
+#include "narrow/corners.h"
 
 typedef struct nbSimplexCorner {
   nbPrecise at;
   nbVec3 onA;
+  uint32_t numbers; /* Of the corners of a and b that it comes from, 16 bits each. Unused with a cylinder. */
 } nbSimplexCorner;
 
 typedef struct nbSimplex {
@@ -18,10 +19,16 @@ typedef struct nbSimplex {
 /* A search ends when its two bounds on the distance are this share of the smaller shape's size apart. */
 #define NB_GAP_TOLERANCE 2e-5
 
-static inline nbSimplexCorner nbDifferenceSupport(const nbConvexPair *pair, nbPrecise direction) {
-  nbVec3 along = nbRounded(direction), onA = nbCoreSupport(pair->a, along);
-  return (nbSimplexCorner){nbDifference(onA, nbCoreSupport(pair->b, nbNegate(along))), onA};
+static inline bool nbHasCorners(const nbConvexPair *pair) {
+  return pair->a->core != nbCoreCylinder && pair->b->core != nbCoreCylinder;
 }
+
+NB_INLINE nbSimplexCorner nbDifferenceCorner(const nbConvexPair *pair, int first, int second) {
+  nbVec3 onA = nbCornerAt(pair->a, first);
+  return (nbSimplexCorner){nbDifference(onA, nbCornerAt(pair->b, second)), onA, (uint32_t)(first | second << 16)};
+}
+
+nbSimplexCorner nbDifferenceSupport(const nbConvexPair *pair, nbPrecise direction);
 
 /* The gap between the surfaces, from that between the cores and the weighted corners at which it is measured. */
 static inline nbGap nbGapAtSimplex(const nbConvexPair *pair, const nbSimplex *simplex, nbPrecise normal,
@@ -35,5 +42,6 @@ static inline nbGap nbGapAtSimplex(const nbConvexPair *pair, const nbSimplex *si
   return gap;
 }
 
-/* EPA: the least way out, from a simplex that holds or touches the origin. */
+/* EPA: the least way out, from a simplex that holds or touches the origin. It leaves the face that it ended on there.
+ */
 nbGap nbExpandSimplex(const nbConvexPair *pair, nbSimplex *simplex);

@@ -54,11 +54,6 @@ typedef struct Search {
   nbCloudSet found;
 } Search;
 
-static nbVec3 outwardFromEdge(const nbTriangle *triangle, int edge) {
-  return nbNormalizeOr(nbCross(nbSub(triangle->corners[(edge + 1) % 3], triangle->corners[edge]), triangle->normal),
-                       triangle->normal);
-}
-
 /* ---- Spheres ---- */
 
 static nbVec3 offsetFromEdge(const nbTriangle *triangle, int edge, nbVec3 point) {
@@ -106,54 +101,158 @@ static bool touchSphere(void *data, const nbTriangle *triangle) {
 
 /* ---- Other convex shapes ---- */
 
-/* Where the shape is against the plane of a triangle and against its edges. */
+/* The planes that stand on a triangle's three edges, facing outward, and in the last lane its own. */
+typedef struct Prism {
+  nbWide3 normals, points;
+} Prism;
+
+NB_INLINE Prism prismOf(const nbTriangle *triangle) {
+  nbWide a = nbLoad(&triangle->corners[0]), b = nbLoad(&triangle->corners[1]), c = nbLoad(&triangle->corners[2]);
+  nbWide3 starts = nbXyz(nbTranspose(a, b, c, a)), ends = nbXyz(nbTranspose(b, c, a, b)),
+          normal = nbSplat3(triangle->normal);
+  nbWide3 outward = nbWideCross(nbWideSub(ends, starts), normal);
+  outward = nbWideScale(outward, nbWideInverse(nbWideSqrt(nbWideDot(outward, outward))));
+  return (Prism){nbSelect3((nbMask){0, 0, 0, -1}, normal, outward), starts};
+}
+
+NB_INLINE nbWide heightsOf(const Prism *prism, nbVec3 point) {
+  return nbWideDot(nbWideSub(nbSplat3(point), prism->points), prism->normals);
+}
+
+/* The least and the greatest height of the shape over each plane. */
+NB_INLINE void findHeights(const Prism *prism, const nbConvex *convex, nbWide *low, nbWide *high) {
+  nbWide3 local = {nbWideDot(prism->normals, nbSplat3(convex->axes[0])),
+                   nbWideDot(prism->normals, nbSplat3(convex->axes[1])),
+                   nbWideDot(prism->normals, nbSplat3(convex->axes[2]))};
+  nbWide origin = heightsOf(prism, convex->origin), least, greatest;
+  if (convex->core == nbCoreHull) {
+    least = greatest = nbWideDot(local, nbSplat3(nbHullPoint(convex->hull, 0)));
+    for (int i = 1; i < convex->hull->pointCount; i++) {
+      nbWide height = nbWideDot(local, nbSplat3(nbHullPoint(convex->hull, i)));
+      least = nbWideMin(least, height);
+      greatest = nbWideMax(greatest, height);
+    }
+  } else {
+    nbVec3 half = convex->half;
+    greatest = convex->core == nbCoreCylinder ? nbWideSqrt(local.x * local.x + local.y * local.y) * half.x
+                                              : nbWideAbs(local.x) * half.x + nbWideAbs(local.y) * half.y;
+    greatest += nbWideAbs(local.z) * half.z + convex->radius;
+    least = -greatest;
+  }
+  *low = origin + least;
+  *high = origin + greatest;
+}
+
+/* Where the shape is against a triangle. The masks have a bit for each edge. */
 typedef struct Standing {
+  Prism prism;
   nbVec3 lowest;
-  dReal height; /* Of the lowest point. */
-  nbVec3 outward[3];
-  bool isOver;         /* The lowest point is over the triangle. */
-  bool nearConvexEdge; /* It is beyond such an edge, or nearer to it than it is deep. */
+  dReal height;     /* Of the lowest point. */
+  bool isOver;      /* That point is over the triangle. */
+  unsigned near;    /* It is beyond the edge, or nearer to it than it is deep. */
+  unsigned crossed; /* Some part of the shape is beyond the edge. */
 } Standing;
 
 /* Returns false if the plane or an edge keeps the shape away. */
-static bool findStanding(const Search *search, const nbTriangle *triangle, Standing *standing) {
-  const nbConvex *convex = &search->convex;
-  standing->lowest = nbSupport(convex, nbNegate(triangle->normal));
-  standing->height = nbDot(nbSub(standing->lowest, triangle->corners[0]), triangle->normal);
-  if (standing->height > search->query->margin) {
+NB_INLINE bool findStanding(const Search *search, const nbTriangle *triangle, Standing *standing) {
+  nbWide low, high;
+  standing->prism = prismOf(triangle);
+  findHeights(&standing->prism, &search->convex, &low, &high);
+  if (nbAny(low > search->query->margin)) {
     return false;
   }
-  standing->isOver = true;
-  standing->nearConvexEdge = false;
-  for (int i = 0; i < 3; i++) {
-    nbVec3 start = triangle->corners[i], outward = standing->outward[i] = outwardFromEdge(triangle, i);
-    dReal beyond = nbDot(nbSub(standing->lowest, start), outward);
-    if (beyond > search->query->margin &&
-        nbDot(nbSub(nbSupport(convex, nbNegate(outward)), start), outward) > search->query->margin) {
-      return false;
-    }
-    standing->isOver = standing->isOver && beyond <= 0;
-    standing->nearConvexEdge =
-        standing->nearConvexEdge || ((triangle->edges >> i & nbEdgeConvex) && beyond > nbMin(standing->height, 0));
-  }
+  standing->lowest = nbSupport(&search->convex, nbNegate(triangle->normal));
+  nbWide beyond = heightsOf(&standing->prism, standing->lowest);
+  standing->height = beyond[3];
+  standing->isOver = (nbMaskBits(beyond > 0) & 7) == 0;
+  standing->near = (unsigned)nbMaskBits(beyond > nbMin(standing->height, 0)) & 7;
+  standing->crossed = (unsigned)nbMaskBits(high > 0) & 7;
   return true;
 }
 
-/* Whether the shape reaches past an edge of this kind. */
-static bool crossesEdge(const nbConvex *convex, const nbTriangle *triangle, const Standing *standing, unsigned kind) {
-  for (int i = 0; i < 3; i++) {
-    nbVec3 outward = standing->outward[i];
-    if ((triangle->edges >> i & kind) && nbDot(nbSub(nbSupport(convex, outward), triangle->corners[i]), outward) > 0) {
+/* A bit for each edge of this kind. */
+static unsigned edgesOfKind(const nbTriangle *triangle, unsigned kind) { return triangle->edges / kind & 7; }
+
+/* A mild ridge is the way out only if the shape lies across it: the point that is lowest for each of its triangles is
+ * over the other one. If both are over the neighbour, the neighbour's face is the way out. */
+static bool mayRestOnEdge(const nbConvex *convex, const nbTriangle *triangle, const Standing *standing) {
+  unsigned edges = standing->near & standing->crossed & edgesOfKind(triangle, nbEdgeConvex);
+  if (standing->crossed & edgesOfKind(triangle, nbEdgeSharp)) {
+    return edges || !standing->isOver;
+  }
+  for (; edges; edges &= edges - 1) {
+    int edge = __builtin_ctz(edges);
+    nbVec3 start = triangle->corners[edge], run = nbSub(triangle->corners[(edge + 1) % 3], start);
+    nbVec3 down = nbCross(run, nbSub(triangle->wings[edge], start));
+    if (nbDot(nbSub(nbCoreSupport(convex, down), start), nbCross(down, run)) <= 0) {
       return true;
     }
   }
   return false;
 }
 
+/* A corner of the shape's feature, with its heights over the prism's planes. */
+typedef struct Corner {
+  nbWide position, heights;
+} Corner;
+
+NB_INLINE int cutAtEdge(const Corner *corners, int count, int edge, Corner *kept) {
+  int keptCount = 0;
+  for (int i = 0, last = count - 1; i < count && keptCount <= nbMaxFeatureCorners + 4; last = i++) {
+    dReal from = corners[last].heights[edge], to = corners[i].heights[edge];
+    if ((from > 0) != (to > 0) && (count > 2 || i == 1)) {
+      dReal share = from / (from - to);
+      kept[keptCount++] = (Corner){corners[last].position + (corners[i].position - corners[last].position) * share,
+                                   corners[last].heights + (corners[i].heights - corners[last].heights) * share};
+    }
+    kept[keptCount] = corners[i];
+    keptCount += !(to > 0);
+  }
+  return keptCount;
+}
+
+static void probeClipping(const nbConvexPair *pair, const nbFeature *feature, const Corner *corners, int count) {
+  nbVec3 clipped[nbMaxFeatureCorners + 8];
+  for (int i = 0; i < count; i++) {
+    clipped[i] = nbNarrow(corners[i].position);
+  }
+  nbProbeOutline(pair->probe, pair->frame, nbClipReference, pair->b->triangle->corners, 3);
+  nbProbeOutline(pair->probe, pair->frame, nbClipIncident, feature->corners, feature->count);
+  nbProbeOutline(pair->probe, pair->frame, nbClipResult, clipped, count);
+}
+
 static void pushWithFace(const nbConvexPair *pair, const Standing *standing, nbCloud *cloud) {
   nbVec3 normal = pair->b->triangle->normal;
-  nbClipShapes(pair, normal, (pair->a->radius > 0 ? ANGLE_SLACK / 2 : 1e-4F) * pair->size, cloud);
-  if (standing->isOver && cloud->depth < -standing->height - 2e-4F * pair->size) {
+  nbFeature feature;
+  nbFindFeature(pair->a, nbNegate(normal), &feature);
+  dReal slack = (pair->a->radius > 0 ? ANGLE_SLACK / 2 : 1e-4F) * pair->size;
+  Corner buffers[2][nbMaxFeatureCorners + 8], *corners = buffers[0];
+  int anyBeyond = 0, allBeyond = 7;
+  for (int i = 0; i < feature.count; i++) {
+    corners[i] = (Corner){nbWiden(feature.corners[i]),
+                          heightsOf(&standing->prism, feature.corners[i]) - (nbWide){slack, slack, slack, 0}};
+    anyBeyond |= nbMaskBits(corners[i].heights > 0);
+    allBeyond &= nbMaskBits(corners[i].heights > 0);
+  }
+  int count = allBeyond ? 0 : feature.count;
+  for (int edge = 0; edge < 3; edge++) {
+    if (anyBeyond >> edge & 1) {
+      Corner *kept = buffers[corners == buffers[0]];
+      count = cutAtEdge(corners, count, edge, kept);
+      corners = kept;
+    }
+  }
+  if (pair->probe) {
+    probeClipping(pair, &feature, corners, count);
+  }
+  nbStartCloud(cloud, normal);
+  for (int i = 0; i < count; i++) {
+    dReal height = corners[i].heights[3];
+    if (height <= pair->margin) {
+      nbAddPoint(cloud, nbAddScaled(nbNarrow(corners[i].position), normal, -height / 2), -height);
+    }
+  }
+  if (standing->isOver && standing->height <= pair->margin && cloud->depth < -standing->height - 2e-4F * pair->size) {
     nbAddPoint(cloud, nbAddScaled(standing->lowest, normal, -standing->height / 2), -standing->height);
   }
 }
@@ -192,23 +291,18 @@ static bool touchConvex(void *data, const nbTriangle *triangle) {
   }
   const nbConvex *convex = &search->convex;
   nbConvex face = nbConvexFromTriangle(triangle);
-  dReal longestSide = nbLength(nbSub(triangle->corners[1], triangle->corners[0])) +
-                      nbLength(nbSub(triangle->corners[2], triangle->corners[0]));
-  nbConvexPair pair = {convex,
-                       &face,
-                       search->query->pose2,
-                       search->query->margin,
-                       nbMin(convex->size, longestSide),
-                       search->query->probe};
+  dReal span = nbSqrt(nbLengthSquared(nbSub(triangle->corners[1], triangle->corners[0])) +
+                      nbLengthSquared(nbSub(triangle->corners[2], triangle->corners[0])));
+  nbConvexPair pair = {
+      convex, &face, search->query->pose2, search->query->margin, nbMin(convex->size, span), search->query->probe};
   bool inFront = nbDot(nbSub(search->centre, triangle->corners[0]), triangle->normal) >= 0;
   bool isShallow = inFront && standing.height >= -0.25F * convex->size;
   nbCloud cloud;
   dReal proof = NB_CERTAIN;
-  if (isShallow &&
-      ((standing.isOver && !standing.nearConvexEdge) || !crossesEdge(convex, triangle, &standing, nbEdgeConvex))) {
+  if (isShallow && !mayRestOnEdge(convex, triangle, &standing)) {
     pushWithFace(&pair, &standing, &cloud);
   } else {
-    nbGap gap = nbFindGap(&pair, triangle->normal);
+    nbGap gap = nbFindGap(&pair, triangle->normal, NULL);
     if (gap.distance > pair.margin) {
       return true;
     }
@@ -220,7 +314,7 @@ static bool touchConvex(void *data, const nbTriangle *triangle) {
       if (gap.distance < 0 && cloud.depth < -gap.distance - 2e-4F * pair.size) {
         nbAddPoint(&cloud, gap.point, -gap.distance); // The overlap is real, but beside the feature that was clipped.
       }
-      bool atSharpEdge = crossesEdge(convex, triangle, &standing, nbEdgeSharp);
+      bool atSharpEdge = standing.crossed & edgesOfKind(triangle, nbEdgeSharp);
       proof = atSharpEdge ? -gap.distance : NB_CERTAIN;
       if (!inFront || cloud.depth > believableDepth(&pair, &gap, atSharpEdge)) {
         return true;

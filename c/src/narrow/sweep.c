@@ -35,7 +35,7 @@ static nbGap gapTo(const nbConvex *mover, Obstacle obstacle, nbVec3 guess) {
   if (obstacle.convex) {
     return nbFindGap(
         &(nbConvexPair){mover, obstacle.convex, NULL, NB_INFINITY, nbMin(mover->size, obstacle.convex->size), NULL},
-        guess);
+        guess, NULL);
   }
   nbVec3 normal = obstacle.plane->plane.normal, lowest = nbSupport(mover, nbNegate(normal));
   return (nbGap){normal, nbDot(lowest, normal) - obstacle.plane->plane.offset, lowest};

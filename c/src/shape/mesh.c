@@ -50,10 +50,11 @@ static int nextCorner(int edge) { return edge - edge % 3 + (edge + 1) % 3; }
 
 /* `run` holds every edge between two vertices. Where more than two triangles meet, the neighbour is the one that
  * falls away least, since that one hides the others. */
-static void linkEdge(nbMesh *mesh, const uint32_t *welded, int edge, const nbSortItem *run, int count) {
-  nbMeshFace *face = &mesh->faces[edge / 3];
+static void linkEdge(const nbMesh *mesh, nbTriangle *all, const uint32_t *welded, int edge, const nbSortItem *run,
+                     int count) {
+  nbTriangle *face = &all[edge / 3];
   uint32_t from = mesh->indices[edge], to = mesh->indices[nextCorner(edge)];
-  unsigned best = nbEdgeOpen | nbEdgeConvex | nbEdgeSharp, all = best;
+  unsigned best = nbEdgeOpen | nbEdgeConvex | nbEdgeSharp;
   for (int i = 0; i < nbMinInt(count, 16); i++) { // A pile of copies must not take quadratic time.
     int other = (int)run[i].value;
     uint32_t wing = mesh->indices[nextCorner(nextCorner(other))];
@@ -63,16 +64,16 @@ static void linkEdge(nbMesh *mesh, const uint32_t *welded, int edge, const nbSor
     }
     nbVec3 start = mesh->vertices[from], end = mesh->vertices[to];
     unsigned kind = nbClassifyEdge(start, end, face->normal, mesh->vertices[wing]);
-    bool foldsBack = kind == 0 && nbDot(face->normal, mesh->faces[other / 3].normal) < -0.9999F;
+    bool foldsBack = kind == 0 && nbDot(face->normal, all[other / 3].normal) < -0.9999F;
     if (kind < best && !foldsBack) {
       best = kind;
-      face->wings[edge % 3] = wing;
+      face->wings[edge % 3] = mesh->vertices[wing];
     }
   }
-  face->edges = (face->edges & ~(all << edge % 3)) | best << edge % 3;
+  face->edges |= best << edge % 3;
 }
 
-static void linkNeighbours(nbMesh *mesh, nbScratch *scratch) {
+static void linkNeighbours(const nbMesh *mesh, nbTriangle *all, nbScratch *scratch) {
   nbSortItem *items = nbTake(scratch, nbSortItem, 2 * (size_t)nbMaxInt(mesh->vertexCount, 3 * mesh->triangleCount));
   uint32_t *welded = nbTake(scratch, uint32_t, mesh->vertexCount);
   if (nbScratchFailed(scratch)) {
@@ -82,7 +83,7 @@ static void linkNeighbours(nbMesh *mesh, nbScratch *scratch) {
   int count = 0;
   for (int edge = 0; edge < 3 * mesh->triangleCount; edge++) {
     uint64_t from = welded[mesh->indices[edge]], to = welded[mesh->indices[nextCorner(edge)]];
-    if (nbLengthSquared(mesh->faces[edge / 3].normal) > 0) {
+    if (nbLengthSquared(all[edge / 3].normal) > 0) {
       items[count++] = (nbSortItem){from < to ? from << 32 | to : to << 32 | from, (uint64_t)edge};
     }
   }
@@ -92,22 +93,23 @@ static void linkNeighbours(nbMesh *mesh, nbScratch *scratch) {
       end++;
     }
     for (int i = first; i < end; i++) {
-      linkEdge(mesh, welded, (int)items[i].value, items + first, end - first);
+      linkEdge(mesh, all, welded, (int)items[i].value, items + first, end - first);
     }
   }
 }
 
-static void copySource(nbMesh *mesh, const nbMeshSource *source) {
+static void copySource(nbMesh *mesh, nbTriangle *all, const nbMeshSource *source) {
   for (int i = 0; i < mesh->vertexCount; i++) {
     mesh->vertices[i] = nbSourceVertex(source, i);
   }
   for (int i = 0; i < mesh->triangleCount; i++) {
-    nbMeshFace face = {0};
+    nbTriangle face = {.index = i};
     for (int corner = 0; corner < 3; corner++) {
       mesh->indices[3 * i + corner] = nbSourceIndex(source, i, corner);
+      face.corners[corner] = face.wings[corner] = nbMeshCorner(mesh, i, corner);
     }
-    (void)nbTriangleNormal(nbMeshCorner(mesh, i, 0), nbMeshCorner(mesh, i, 1), nbMeshCorner(mesh, i, 2), &face.normal);
-    mesh->faces[i] = face;
+    (void)nbTriangleNormal(face.corners[0], face.corners[1], face.corners[2], &face.normal);
+    all[i] = face;
   }
 }
 
@@ -115,7 +117,7 @@ nbMesh *nbBuildMesh(nbContext *context, const nbMeshSource *source) {
   size_t triangles = (size_t)source->triangleCount, vertices = (size_t)source->vertexCount;
   size_t nodes = (size_t)nbMeshNodeCount(source->triangleCount);
   nbMesh *mesh = nbAllocateAsset(context, sizeof(nbMesh) + nodes * sizeof(nbMeshNode) + vertices * sizeof(nbVec3) +
-                                              triangles * (3 * sizeof(uint32_t) + sizeof(nbMeshFace)));
+                                              triangles * (3 * sizeof(uint32_t) + sizeof(nbTriangle)));
   if (!mesh) {
     return NULL;
   }
@@ -123,15 +125,18 @@ nbMesh *nbBuildMesh(nbContext *context, const nbMeshSource *source) {
   mesh->nodes = (nbMeshNode *)(mesh + 1);
   mesh->vertices = (nbVec3 *)(mesh->nodes + nodes);
   mesh->indices = (uint32_t *)(mesh->vertices + vertices);
-  mesh->faces = (nbMeshFace *)(mesh->indices + 3 * triangles);
-  copySource(mesh, source);
+  mesh->triangles = (nbTriangle *)(mesh->indices + 3 * triangles);
 
   bool built = false;
   nbScratch *scratch = nbBorrowScratch(context);
-  if (scratch) {
-    linkNeighbours(mesh, scratch);
-    nbBuildMeshTree(mesh, scratch);
+  nbTriangle *all = scratch ? nbTake(scratch, nbTriangle, triangles) : NULL;
+  if (all) {
+    copySource(mesh, all, source);
+    linkNeighbours(mesh, all, scratch);
+    nbBuildMeshTree(mesh, all, scratch);
     built = !nbScratchFailed(scratch);
+  }
+  if (scratch) {
     nbReturnScratch(scratch);
   }
   if (!built) {

@@ -6,27 +6,23 @@
 
 enum { nbMaxMeshTriangles = 1 << 24 };
 
-/* Four children, one in each lane. A child is a node, or the complement of a triangle's index. A lane with no child
+/* Four children, one in each lane. A child is a node, or the complement of a triangle's place. A lane with no child
  * has empty bounds and the child 0. */
 typedef struct nbMeshNode {
   nbWide3 low, high;
   int32_t children[nbLanes];
 } nbMeshNode;
 
-typedef struct nbMeshFace {
-  uint32_t wings[3];
-  unsigned edges;
-  nbVec3 normal; /* Zero for a triangle with no area, which is not in the tree. */
-} nbMeshFace;
-
-/* One asset. Vertices and triangles keep the user's order. */
+/* One asset. Vertices and indices keep the user's order. */
 struct nbMesh {
   nbBounds bounds;
   int vertexCount, triangleCount, nodeCount;
   nbMeshNode *nodes; /* The first is the root. */
   nbVec3 *vertices;
   uint32_t *indices;
-  nbMeshFace *faces;
+  /* Those that have an area, whole and in the order of the tree, so that a search reads few lines of memory. */
+  nbTriangle *triangles;
+  int solidCount;
 };
 
 /* The user's arrays. Strides are in bytes, and need not be aligned. */
@@ -46,11 +42,12 @@ static inline nbVec3 nbMeshCorner(const nbMesh *mesh, int triangle, int corner) 
   return mesh->vertices[mesh->indices[3 * triangle + corner]];
 }
 
-/* The nodes that the tree of so many triangles needs. */
+/* The nodes that a tree of up to so many triangles needs. */
 int nbMeshNodeCount(int triangleCount);
 
-/* Fills `nodes`, `nodeCount` and `bounds`. Check nbScratchFailed afterwards. */
-void nbBuildMeshTree(nbMesh *mesh, nbScratch *scratch);
+/* Fills the nodes, the triangles and the bounds from all the triangles in the user's order, where one with no area has
+ * a normal of zero. Check nbScratchFailed afterwards. */
+void nbBuildMeshTree(nbMesh *mesh, const nbTriangle *all, nbScratch *scratch);
 
 /* The exact box around the triangles. */
 nbBounds nbMeshBounds(const nbMesh *mesh, const nbPose *pose);

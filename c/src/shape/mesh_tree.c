@@ -11,7 +11,8 @@ enum { maxWaiting = 48 };
 
 typedef struct Builder {
   nbMesh *mesh;
-  const nbBounds *bounds; /* Of each triangle. */
+  const nbTriangle *all;
+  const nbBounds *bounds; /* Of each. */
   nbSortItem *spare;
 } Builder;
 
@@ -61,7 +62,8 @@ static nbBounds buildNode(const Builder *builder, nbSortItem *items, int count) 
       node->children[lane] = 0;
       lanes[lane] = nbEmptyBounds();
     } else if (sizes[lane] == 1) {
-      node->children[lane] = ~(int32_t)items->value;
+      node->children[lane] = ~builder->mesh->solidCount;
+      builder->mesh->triangles[builder->mesh->solidCount++] = builder->all[items->value];
       lanes[lane] = builder->bounds[items->value];
     } else {
       node->children[lane] = builder->mesh->nodeCount;
@@ -74,7 +76,7 @@ static nbBounds buildNode(const Builder *builder, nbSortItem *items, int count) 
   return all;
 }
 
-void nbBuildMeshTree(nbMesh *mesh, nbScratch *scratch) {
+void nbBuildMeshTree(nbMesh *mesh, const nbTriangle *all, nbScratch *scratch) {
   nbBounds *bounds = nbTake(scratch, nbBounds, mesh->triangleCount);
   nbSortItem *items = nbTake(scratch, nbSortItem, 2 * mesh->triangleCount);
   if (nbScratchFailed(scratch)) {
@@ -82,29 +84,18 @@ void nbBuildMeshTree(nbMesh *mesh, nbScratch *scratch) {
   }
   int count = 0;
   for (int i = 0; i < mesh->triangleCount; i++) {
-    const nbVec3 corners[] = {nbMeshCorner(mesh, i, 0), nbMeshCorner(mesh, i, 1), nbMeshCorner(mesh, i, 2)};
-    bounds[i] = nbTriangleBounds(corners);
-    if (nbLengthSquared(mesh->faces[i].normal) > 0) {
+    bounds[i] = nbTriangleBounds(all[i].corners);
+    if (nbLengthSquared(all[i].normal) > 0) {
       items[count++] = (nbSortItem){0, (uint64_t)i};
     }
   }
-  nbBounds all = buildNode(&(Builder){mesh, bounds, items + count}, items, count);
-  mesh->bounds = count > 0 ? all : nbBoundsFrom(nbVec(0, 0, 0), nbVec(0, 0, 0));
+  nbBounds whole = buildNode(&(Builder){mesh, all, bounds, items + count}, items, count);
+  mesh->bounds = count > 0 ? whole : nbBoundsFrom(nbVec(0, 0, 0), nbVec(0, 0, 0));
 }
 
 /* ---- Searching ---- */
 
 typedef nbMask NodeTest(const nbMeshNode *node, const void *region);
-
-static bool visitTriangle(const nbMesh *mesh, int index, nbTriangleVisitor *visit, void *data) {
-  const nbMeshFace *face = &mesh->faces[index];
-  nbTriangle triangle = {.normal = face->normal, .edges = face->edges, .index = index};
-  for (int i = 0; i < 3; i++) {
-    triangle.corners[i] = nbMeshCorner(mesh, index, i);
-    triangle.wings[i] = mesh->vertices[face->wings[i]];
-  }
-  return visit(data, &triangle);
-}
 
 NB_INLINE void walk(const nbMesh *mesh, NodeTest *test, const void *region, nbTriangleVisitor *visit, void *data) {
   int32_t waiting[maxWaiting];
@@ -115,7 +106,7 @@ NB_INLINE void walk(const nbMesh *mesh, NodeTest *test, const void *region, nbTr
       int32_t child = node->children[__builtin_ctz((unsigned)lanes)];
       if (child > 0) {
         waiting[count++] = child;
-      } else if (child < 0 && !visitTriangle(mesh, ~child, visit, data)) {
+      } else if (child < 0 && !visit(data, &mesh->triangles[~child])) {
         return;
       }
     }
