@@ -1,8 +1,8 @@
 // A contestant in a Node process of its own.
-import * as contestant from "./contestant.mjs";
 
 process.on("message", async ({ name, argument }) => {
   try {
+    const contestant = await import("./contestant.mjs");
     process.send({ result: await contestant[name](argument) });
   } catch (error) {
     process.send({ error: String(error?.message ?? error) });

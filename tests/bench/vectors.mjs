@@ -6,7 +6,7 @@ export const scale = (a, factor) => a.map((value) => value * factor);
 export const length = (a) => Math.hypot(...a);
 export const distance = (a, b) => length(sub(a, b));
 export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
-export const largest = (values) => values.reduce((most, value) => (value <= most ? most : value), -Infinity);
+export const largest = (values) => values.reduce((most, value) => Math.max(most, value), -Infinity);
 export const quantile = (values, share) => [...values].sort((a, b) => a - b)[Math.floor(share * (values.length - 1))];
 
 const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
