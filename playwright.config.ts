@@ -10,6 +10,8 @@ export default defineConfig({
   reporter: [["list"], ["junit", { outputFile: "build/reports/browser.xml" }]],
   use: {
     viewport: { width: 1280, height: 800 },
+    // A quarter of the pixels, with the same layout.
+    deviceScaleFactor: 0.5,
     locale: "en-GB",
     actionTimeout: 20_000,
     launchOptions: launchOptions(),

@@ -8,5 +8,14 @@ export function launchOptions() {
   );
   const executablePath = process.env.CHROMIUM ?? candidates.find((path) => existsSync(path));
   if (!executablePath) throw new Error("Chromium is not on the PATH. Install it, or set CHROMIUM to its path.");
-  return { executablePath, args: ["--enable-unsafe-swiftshader", "--disable-background-networking"] };
+  // WebGL is emulated. The rest of the page is far quicker drawn directly than through that emulation.
+  return {
+    executablePath,
+    args: [
+      "--enable-unsafe-swiftshader",
+      "--disable-gpu-rasterization",
+      "--disable-gpu-compositing",
+      "--disable-background-networking",
+    ],
+  };
 }

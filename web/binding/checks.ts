@@ -3,7 +3,10 @@ import type { Quad, QuaternionLike, Triple, VectorLike } from "./math.js";
 
 /** Checks of arguments. Each returns the value, or throws an error that names it. */
 
-const shown = (value: unknown): string => (typeof value === "string" ? JSON.stringify(value) : String(value));
+function shown(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.slice(0, 8).map(shown).join(", ")}${value.length > 8 ? ", …" : ""}]`;
+  return typeof value === "string" ? JSON.stringify(value) : String(value);
+}
 
 export function refuse(name: string, value: unknown, rule: string): never {
   throw new NestboxError(`${name} is ${shown(value)}; it must be ${rule}`);
@@ -44,7 +47,7 @@ function parts(name: string, value: unknown, keys: readonly string[]): number[] 
   if (typeof value !== "object" || value === null) return refuse(name, value, rule);
   if ("x" in value) return keys.map((key) => finite(`${name}.${key}`, (value as Record<string, number>)[key]));
   const list = value as ArrayLike<number>;
-  if (list.length !== keys.length) return refuse(name, JSON.stringify(value), rule);
+  if (list.length !== keys.length) return refuse(name, Array.from(list), rule);
   return keys.map((key, i) => finite(`${name}.${key}`, list[i]));
 }
 
@@ -55,12 +58,12 @@ export const vector = (name: string, value: VectorLike): Triple => parts(name, v
 
 export function direction(name: string, value: VectorLike): Triple {
   const triple = vector(name, value);
-  return triple.some((part) => part !== 0) ? triple : refuse(name, "zero", "a direction");
+  return triple.some((part) => part !== 0) ? triple : refuse(name, triple, "a direction");
 }
 
 export function rotation(name: string, value: QuaternionLike): Quad {
   const quad = parts(name, value, XYZW) as unknown as Quad;
-  return quad.some((part) => part !== 0) ? quad : refuse(name, "zero", "a rotation, such as [0, 0, 0, 1]");
+  return quad.some((part) => part !== 0) ? quad : refuse(name, quad, "a rotation, such as [0, 0, 0, 1]");
 }
 
 /** The position of `value` among the options, which is its C enum value where they are listed in that order. */

@@ -1,10 +1,10 @@
 import type { Body } from "./body.js";
-import { direction, finite, knownKeys, oneOf, positive, size, vector } from "./checks.js";
+import { direction, knownKeys, oneOf, positive, size, vector } from "./checks.js";
 import type { Context } from "./context.js";
 import { NestboxError } from "./error.js";
 import type { Pointer } from "./exports.js";
 import { type JointType, jointTable } from "./joint-types.js";
-import type { VectorLike } from "./math.js";
+import { add, subtract, toTriple, type VectorLike } from "./math.js";
 
 /** The stops of one freedom, in radians or metres from the pose at creation. */
 export interface Limit {
@@ -58,7 +58,9 @@ export type JointGeometry =
   | { type: "ball"; anchor: VectorLike }
   | { type: "hinge" | "piston"; anchor: VectorLike; axis: VectorLike }
   | { type: "slider"; axis: VectorLike }
-  | { type: "universal" | "hinge2" | "pr"; anchor: VectorLike; axis: VectorLike; axis2: VectorLike }
+  /** `anchor2` is the wheel's end of the suspension, for one that starts compressed. */
+  | { type: "hinge2"; anchor: VectorLike; anchor2?: VectorLike; axis: VectorLike; axis2: VectorLike }
+  | { type: "universal" | "pr"; anchor: VectorLike; axis: VectorLike; axis2: VectorLike }
   | { type: "pu"; anchor: VectorLike; axis: VectorLike; axis2: VectorLike; axis3: VectorLike }
   | { type: "fixed" | "plane2d" | "null" }
   /** In "euler" mode, `axis` is in body 1, `axis3` is in body 2, and the angles are computed. */
@@ -74,7 +76,7 @@ export type JointGeometry =
       axis: VectorLike;
       /** For "intersecting". */
       axis2?: VectorLike;
-      /** For "parallel". */
+      /** For "parallel": the radius of the first wheel over that of the second. */
       ratio?: number;
       /** For "chain". */
       radius?: number;
@@ -98,7 +100,7 @@ export const numbered = <Key extends string>(key: Key, index: number) =>
 const keys = (key: string, count = 0): string[] => Array.from({ length: count }, (_, i) => numbered(key, i));
 
 const SPECIAL_KEYS: Partial<Record<JointType, string[]>> = {
-  hinge2: keys("axis", 2),
+  hinge2: ["anchor2", ...keys("axis", 2)],
   amotor: ["mode", ...keys("axis", 3), ...keys("frame", 3)],
   lmotor: [...keys("axis", 3), ...keys("frame", 3)],
   dball: ["distance"],
@@ -148,6 +150,22 @@ function placeMotorAxes({ c }: Context, joint: Pointer, geometry: Variant<"amoto
   }
 }
 
+function placeWheel(context: Context, joint: Pointer, { anchor, anchor2, axis, axis2 }: Variant<"hinge2">): void {
+  const { c, engine } = context;
+  c.dJointSetHinge2Axes(
+    joint,
+    engine.writeFloats(direction("axis", axis)),
+    engine.writeFloats(direction("axis2", axis2), 4),
+  );
+  const wheel = context.find<Body>(c.dJointGetBody(joint, 1));
+  if (anchor2 === undefined || !wheel) return;
+  // ODE sets both ends at one point, so the wheel goes to where the spring is at rest for a moment.
+  const { position } = wheel;
+  wheel.position = add(toTriple(position), subtract(toTriple(anchor), vector("anchor2", anchor2)));
+  c.dJointSetHinge2Anchor(joint, ...toTriple(anchor));
+  wheel.position = position;
+}
+
 function placeTransmission({ c }: Context, joint: Pointer, geometry: Variant<"transmission">): void {
   const { mode = "parallel", axis, axis2, ratio, radius, radius2, backlash = 0 } = geometry;
   c.dJointSetTransmissionMode(joint, oneOf("mode", mode, TRANSMISSION_MODES));
@@ -179,14 +197,12 @@ export function placeJoint(context: Context, joint: Pointer, geometry: JointGeom
   const axes = setAxes.map((_, i) => direction(numbered("axis", i), given[numbered("axis", i)]));
   for (const [i, set] of setAxes.entries()) c[set](joint, ...axes[i]);
 
-  if (geometry.type === "hinge2") {
-    const steering = engine.writeFloats(direction("axis", geometry.axis));
-    c.dJointSetHinge2Axes(joint, steering, engine.writeFloats(direction("axis2", geometry.axis2), 4));
-  } else if (geometry.type === "fixed") c.dJointSetFixed(joint);
+  if (geometry.type === "hinge2") placeWheel(context, joint, geometry);
+  else if (geometry.type === "fixed") c.dJointSetFixed(joint);
   else if (geometry.type === "amotor" || geometry.type === "lmotor") placeMotorAxes(context, joint, geometry);
   else if (geometry.type === "transmission") placeTransmission(context, joint, geometry);
   else if (geometry.type === "dball" && geometry.distance !== undefined) {
-    c.dJointSetDBallDistance(joint, size("distance", finite("distance", geometry.distance)));
+    c.dJointSetDBallDistance(joint, size("distance", geometry.distance));
   }
   engine.check();
 }

@@ -50,7 +50,7 @@ function createKind(context: Context, parent: Pointer, kind: SpaceKind): Pointer
     case "hash": {
       const { levels } = kind;
       const range = levels && [0, 1].map((i) => integer(`levels[${i}]`, levels[i], -MAX_HASH_LEVEL, MAX_HASH_LEVEL));
-      if (range && range[0] > range[1]) refuse("levels", `[${range}]`, "in rising order");
+      if (range && range[0] > range[1]) refuse("levels", range, "in rising order");
       const space = c.dHashSpaceCreate(parent);
       if (range && space !== 0) c.dHashSpaceSetLevels(space, range[0], range[1]);
       return space;

@@ -12,8 +12,15 @@ export interface ClientEvents {
   reply(reply: Reply): void;
   /** The script never came back, or the runner died. The scene has been started again, without the script if it had one. */
   restarted(cause: { type: "scriptHung" } | { type: "crash"; message: string }): void;
+  /** A load or an edit could not be built. The runner is back at `revision`, or has no scene if that is undefined. */
+  refused(revision: number | undefined): void;
   /** No runner can be started at all. */
   failed(message: string): void;
+}
+
+interface Version {
+  scene: Scene;
+  revision: number;
 }
 
 type HostKind = "worker" | "sandbox" | "page";
@@ -35,7 +42,10 @@ export class RunnerClient {
   #wanted = false;
   #missedFrame = false;
   #spare: ArrayBuffer[] = [];
-  #current: { scene: Scene; revision: number } | undefined;
+  /** The newest version of the scene, the one in the request under way, and the last that a runner built. */
+  #current: Version | undefined;
+  #sent: Version | undefined;
+  #accepted: Version | undefined;
   #speed = 1;
   /** The script that hung. It stays off until it is changed. */
   #banned: string | undefined;
@@ -97,6 +107,7 @@ export class RunnerClient {
     if (this.#missedFrame || !(this.#wanted || this.status?.playing || this.status?.seeking)) return;
     const scripts = this.#runsScript && this.#kind === "sandbox";
     this.#state = "busy";
+    this.#sent = this.#current;
     this.#wanted = false;
     this.#host?.send({
       now,
@@ -158,18 +169,25 @@ export class RunnerClient {
     this.view = reply.view ?? this.view;
     this.layout = reply.layout ?? this.layout;
     this.status = reply.status ?? this.status;
-    if (reply.notices.some((notice) => notice.type === "refused")) {
-      this.#queue = this.#queue.filter((action) => !("revision" in action));
-    }
+    const refusal = reply.notices.find((notice) => notice.type === "refused");
+    if (refusal) this.#fallBack(refusal.revision);
+    else this.#accepted = this.#sent;
     if (reply.view && !this.#queue.some((action) => action.type === "load")) this.loading = false;
     this.#events.reply(reply);
     // A runner that takes longer than a frame goes straight on, instead of idling until the next one.
     if (this.#missedFrame && this.#kind !== "page") this.tick(performance.now());
   }
 
-  /** Tells the client which scene the page went back to after a refusal. */
-  reverted(scene: Scene, revision: number): void {
-    this.#current = { scene, revision };
+  /** How far to go back is decided here, because a reply from the sandbox may be a script's forgery. */
+  #fallBack(runnerRevision: number): void {
+    const accepted = this.#accepted;
+    this.#queue = this.#queue.filter((action) => !("revision" in action));
+    this.#current = accepted;
+    if (accepted && accepted.revision !== runnerRevision) {
+      this.#accepted = undefined; // Should it be refused too, there is nothing left to try.
+      this.load(accepted.scene, accepted.revision);
+    }
+    this.#events.refused(accepted?.revision);
   }
 
   #crashed(message: string): void {

@@ -185,7 +185,7 @@ export const JOINT_SCHEMAS = {
     axis,
     axis2: axis,
     ...oneFreedom,
-    ...f.optional({ motor2: motor, suspension: f.record(softness) }),
+    ...f.optional({ anchor2: f.vector(metres), motor2: motor, suspension: f.record(softness) }),
     ...softness,
   }),
   fixed: joint("fixed", softness),

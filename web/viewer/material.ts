@@ -21,9 +21,8 @@ const MARKINGS = {
 
 const VARYINGS = "varying vec3 vLocal; varying vec3 vSize; varying vec3 vFacing;\n";
 
-/** The material for the geometry with this key. */
-export function createMaterial(key: string, isStatic: boolean): MeshPhongMaterial {
-  const [kind] = key.split(" ");
+/** The material for a kind of geometry, which is the first word of a Part's key. */
+export function createMaterial(kind: string, isStatic: boolean): MeshPhongMaterial {
   const round = ["sphere", "cylinder", "tube", "dome"].includes(kind);
   const markings = [
     kind === "box" && MARKINGS.edges,

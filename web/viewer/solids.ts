@@ -80,9 +80,11 @@ function writeMatrix(
 export class Solids extends Group {
   #batches = new Map<string, Batch>();
   #spaceColors = new Map<string, string>();
+  /** Kept while no geom uses them too, because compiling a shader again would stall an edit. */
+  readonly #materials = new Map<string, MeshPhongMaterial>();
 
   setLayout({ geoms, spaces }: Layout): void {
-    const segments = geoms.length > 300 ? 16 : 40;
+    const segments = geoms.length > 300 ? 16 : 32;
     const wanted = new Map<string, Instance[]>();
     for (const geom of geoms) {
       for (const part of partsOf(geom.def, segments)) {
@@ -101,7 +103,10 @@ export class Solids extends Group {
 
   #createBatch(key: string, instances: Instance[], old: Batch | undefined): Batch {
     const [{ geom, part }] = instances;
-    const material = old?.mesh.material ?? createMaterial(key, geom.body === 0);
+    const [kind] = key.split(" ");
+    const finish = `${kind} ${geom.body === 0} ${geom.def.sensor === true}`;
+    const material = this.#materials.get(finish) ?? createMaterial(kind, geom.body === 0);
+    this.#materials.set(finish, material);
     const mesh = new InstancedMesh(old?.mesh.geometry ?? part.build(), material, instances.length);
     mesh.instanceMatrix.setUsage(DynamicDrawUsage);
     mesh.setColorAt(0, new Color());
@@ -121,9 +126,7 @@ export class Solids extends Group {
   #dropBatch({ mesh }: Batch, withGeometry: boolean): void {
     this.remove(mesh);
     mesh.dispose();
-    if (!withGeometry) return;
-    mesh.geometry.dispose();
-    mesh.material.dispose();
+    if (withGeometry) mesh.geometry.dispose();
   }
 
   setTint({ palette, emphasis, seeThrough }: Tint): void {
@@ -195,6 +198,8 @@ export class Solids extends Group {
 
   override dispose(): void {
     for (const batch of this.#batches.values()) this.#dropBatch(batch, true);
+    for (const material of this.#materials.values()) material.dispose();
     this.#batches.clear();
+    this.#materials.clear();
   }
 }

@@ -40,6 +40,13 @@ export interface Moment {
   step: number;
 }
 
+/** Without a GPU, as on many virtual desktops, a large shadow map would take most of each frame. */
+function drawsInSoftware(renderer: WebGLRenderer): boolean {
+  const gl = renderer.getContext();
+  const name = gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
+  return /swiftshader|llvmpipe|basic render/i.test(String(name));
+}
+
 /** Draws a running scene into an element. It knows nothing of the page around it, and draws only on change. */
 export class Viewer {
   readonly renderer: WebGLRenderer;
@@ -66,10 +73,13 @@ export class Viewer {
   constructor(host: HTMLElement, onContextChange?: (lost: boolean) => void) {
     this.renderer = new WebGLRenderer({ antialias: true });
     this.renderer.shadowMap.enabled = true;
+    this.renderer.shadowMap.autoUpdate = false;
     const canvas = this.renderer.domElement;
     canvas.style.cssText = "position:absolute;inset:0;width:100%;height:100%";
     canvas.addEventListener("webglcontextlost", () => onContextChange?.(true));
     canvas.addEventListener("webglcontextrestored", () => {
+      // Restoring gives the renderer a new shadow map, which starts out empty.
+      this.renderer.shadowMap.needsUpdate = true;
       this.invalidate();
       onContextChange?.(false);
     });
@@ -77,7 +87,7 @@ export class Viewer {
     this.rig = new Rig(canvas, () => this.invalidate());
 
     this.#sun.castShadow = true;
-    this.#sun.shadow.mapSize.setScalar(2048);
+    this.#sun.shadow.mapSize.setScalar(drawsInSoftware(this.renderer) ? 768 : 2048);
     this.#sun.shadow.radius = 2.5;
     this.#sun.shadow.intensity = 0.75;
     this.scene.add(this.#sky, this.#sun, this.#sun.target, this.#solids, this.#pen);
@@ -135,7 +145,8 @@ export class Viewer {
     const followed = this.rig.follow !== undefined && layout.bodies.find((body) => body.name === this.rig.follow);
     if (followed) this.rig.track(tripleAt(this.states, followed.id * STATE_STRIDE));
     this.rig.update();
-    this.#light();
+    const sunMoved = this.#light();
+    if (sunMoved || last?.view !== view || last.fraction !== fraction) this.renderer.shadowMap.needsUpdate = true;
     this.#sketch({ pen: this.#pen, palette: PALETTES[this.#look.theme], layout, view, states: this.states }, step);
     this.#labels.show(this.#pen.labels, this.rig.camera, this.#size.x, this.#size.y);
     this.#stale = false;
@@ -159,8 +170,9 @@ export class Viewer {
     pen.end(this.#look.weight);
   }
 
-  /** The shadow covers what the camera looks at, and so stays sharp at any scale. */
-  #light(): void {
+  /** The shadow covers what the camera looks at, and so stays sharp at any scale. Returns whether it moved. */
+  #light(): boolean {
+    const before = this.#sun.position.clone();
     const { up, distance, controls, level, orthographic } = this.rig;
     const reach = distance * 0.9;
     const towardsSun = up
@@ -171,7 +183,7 @@ export class Viewer {
     this.#sky.position.copy(up);
     this.#sun.target.position.copy(controls.target);
     this.#sun.position.copy(controls.target).add(towardsSun);
-    this.#sun.shadow.normalBias = reach / 400;
+    this.#sun.shadow.normalBias = (5 * reach) / this.#sun.shadow.mapSize.x;
     Object.assign(this.#sun.shadow.camera, {
       left: -reach,
       right: reach,
@@ -182,6 +194,7 @@ export class Viewer {
     });
     this.#sun.shadow.camera.updateProjectionMatrix();
     Object.assign(this.#fog, { near: distance * (orthographic ? 1e3 : 2), far: distance * (orthographic ? 2e3 : 7) });
+    return !before.equals(this.#sun.position);
   }
 
   render(): void {

@@ -24,8 +24,11 @@ static const Kind kinds[] = {
                              {dJointGetUniversalAnchor},
                              {dJointGetUniversalAxis1, dJointGetUniversalAxis2},
                              {dJointGetUniversalAngle1, dJointGetUniversalAngle2}},
-    [dJointTypeHinge2] =
-        {"hinge2", 2, {dJointGetHinge2Anchor}, {dJointGetHinge2Axis1, dJointGetHinge2Axis2}, {dJointGetHinge2Angle1}},
+    [dJointTypeHinge2] = {"hinge2",
+                          2,
+                          {dJointGetHinge2Anchor, dJointGetHinge2Anchor2},
+                          {dJointGetHinge2Axis1, dJointGetHinge2Axis2},
+                          {dJointGetHinge2Angle1}},
     [dJointTypeFixed] = {.type = "fixed"},
     [dJointTypeNull] = {.type = "null"},
     [dJointTypeAMotor] = {"amotor", 3, .limited = {firstMotorAngle, secondMotorAngle, thirdMotorAngle}},

@@ -60,8 +60,10 @@ export function mapNodes(scene: Scene, replace: (node: NodeDef) => NodeDef[]): S
 
 export function namers(scene: Scene): Record<Ref["kind"], Namer> {
   const { bodies, geoms, joints } = planScene(scene);
+  // A repeat also claims the names of its copies, which an unpacked one may have left behind.
+  const claimed = [...geoms.keys(), ...bodies.keys()].map((name) => /^(.*)\.\d+$/.exec(name)?.[1]);
   return {
-    node: new Namer([...nodeIndex(scene).keys(), ...geoms.keys()]),
+    node: new Namer([...nodeIndex(scene).keys(), ...geoms.keys(), ...claimed]),
     body: new Namer(bodies.keys()),
     joint: new Namer(joints.keys()),
   };

@@ -4,23 +4,27 @@ import { SPACE_TYPES } from "../../binding/space.js";
 import type { Path } from "../../scene/errors.js";
 import { propertiesOf } from "../../scene/fields.js";
 import {
+  cameraSchema,
   GEOM_SCHEMAS,
   type GeomDef,
   isGeomDef,
   isSpaceDef,
   JOINT_SCHEMAS,
   type JointDef,
+  type NodeDef,
   type RepeatDef,
   repeatSchema,
   SPACE_SCHEMAS,
   type SpaceDef,
   sceneSchema,
   surfaceSchema,
+  viewSchema,
   worldSchema,
 } from "../../scene/format.js";
+import { allNodes } from "../../scene/names.js";
 import { asSpaceKind, attach, jointBetween, reshaped } from "../editing/parts.js";
 import { namesOf } from "../editing/refs.js";
-import { nodeIndex, tidy, unpack, withValues } from "../editing/structure.js";
+import { moveNodes, nodeIndex, tidy, unpack, withList, withValues } from "../editing/structure.js";
 import { SHAPES } from "../editing/templates.js";
 import { type Key, nameOfField, t } from "../i18n/index.js";
 import { attempt, commit, plan, scene } from "../state/document.js";
@@ -60,6 +64,38 @@ function TypeField<Type extends string>({
   );
 }
 
+/** The same as dragging in the hierarchy, for a touch screen. */
+function ParentField({ name }: { name: string }) {
+  const parent = nodeIndex(scene.value).get(name)?.parent;
+  if (parent === undefined) return null;
+  const inside = new Set(allNodes(nodeIndex(scene.value).get(name)?.def as NodeDef).map((node) => node.name));
+  const spaces = [...plan.value.spaces.keys()].filter((space) => !inside.has(space));
+  const move = (space: string) => attempt(() => commit(moveNodes(scene.value, [name], space)));
+  return (
+    <Field label={t("inspector.parent")}>
+      <Select label={t("inspector.parent")} options={spaces} value={parent} nameOf={(space) => space} onChange={move} />
+    </Field>
+  );
+}
+
+function Cameras() {
+  const { views = [] } = scene.value;
+  const drop = (index: number) => attempt(() => commit(withList(scene.value, "views", views.toSpliced(index, 1))));
+  return (
+    <Section title={t("view.saved")} open={false}>
+      <Section title={t("view.opening")} open={false}>
+        <Properties properties={propertiesOf(cameraSchema)} paths={[["camera"]]} blank={{ position: [6, 5, 9] }} />
+      </Section>
+      {views.map(({ name }, i) => (
+        <Section key={i} title={name} open={false}>
+          <Properties properties={propertiesOf(viewSchema)} paths={[["views", i]]} />
+          <Button class="outlined" label={t("tree.delete")} onClick={() => drop(i)} />
+        </Section>
+      ))}
+    </Section>
+  );
+}
+
 function WorldInspector() {
   return (
     <>
@@ -82,6 +118,7 @@ function WorldInspector() {
           main={["mu", "bounce", "bounce_vel"]}
         />
       </Section>
+      <Cameras />
     </>
   );
 }
@@ -91,6 +128,7 @@ function SpaceInspector({ def, path }: { def: SpaceDef; path: Path }) {
     <>
       <Section title={t("add.space")}>
         <NameField target={{ kind: "node", name: def.name as string }} />
+        <ParentField name={def.name as string} />
         <TypeField types={SPACE_TYPES} value={def.type} onChange={(type) => replace(path, asSpaceKind(def, type))} />
         <p class="hint">{t(`about.${def.type}`)}</p>
         <Properties properties={propertiesOf(SPACE_SCHEMAS[def.type])} paths={[path]} skip={["name"]} />
@@ -109,6 +147,7 @@ function GeomInspector({ def, path }: { def: GeomDef; path: Path }) {
     <>
       <Section title={t("inspector.geom")}>
         <NameField target={{ kind: "node", name }} />
+        <ParentField name={name} />
         <TypeField types={SHAPE_TYPES} value={def.type} onChange={(type) => replace(path, reshaped(def, type))} />
         {def.type !== "plane" && (
           <Field label={nameOfField("body")}>
@@ -144,6 +183,7 @@ function RepeatInspector({ def, path }: { def: RepeatDef; path: Path }) {
     <>
       <Section title={t("type.repeat")}>
         <NameField target={{ kind: "node", name }} />
+        <ParentField name={name} />
         <Properties properties={propertiesOf(repeatSchema)} paths={[path]} skip={["name"]} />
         <div class="bar">
           <Button

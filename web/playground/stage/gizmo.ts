@@ -1,4 +1,4 @@
-import { MathUtils, Object3D } from "three";
+import { MathUtils, Object3D, Vector3 } from "three";
 import { TransformControls } from "three/addons/controls/TransformControls.js";
 import { conjugate, multiply, type Quad, subtract, type Triple } from "../../binding/math.js";
 import { STATE_STRIDE } from "../../binding/records.js";
@@ -102,6 +102,10 @@ export class Gizmo {
         if (geom) attempt(() => commit(withValues(scene.value, [geom.path, def]), { gesture: mover }));
       },
     };
+    // A ring seen face on, as in the side view, follows the pointer round only as the ring about the line of sight.
+    const sight = this.#viewer.rig.camera.getWorldDirection(new Vector3()).toArray();
+    const faceOn = Math.abs(sight[["X", "Y", "Z"].indexOf(this.#controls.axis ?? "")]) > 1 - 1e-9;
+    if (this.#controls.mode === "rotate" && faceOn) this.#controls.axis = "E";
     this.#onDrag = gestures[this.#controls.mode];
     this.#viewer.rig.controls.enabled = false;
     this.#resume = playing.value;

@@ -56,7 +56,7 @@ function show(next: Scene, renames: Rename[], opened: boolean): void {
 }
 
 onRefusal((accepted) => {
-  const state = revisions.get(accepted);
+  const state = accepted === undefined ? undefined : revisions.get(accepted);
   if (!state) {
     openScene(emptyScene());
     return;
@@ -66,7 +66,6 @@ onRefusal((accepted) => {
     past.value = state.past;
     future.value = state.future;
   });
-  client.reverted(state.scene, accepted);
 });
 
 function record(change: Change): void {
@@ -77,7 +76,7 @@ function record(change: Change): void {
   future.value = [];
 }
 
-export interface CommitOptions extends Partial<Pick<Change, "renames" | "commands" | "undoCommands" | "gesture">> {}
+type CommitOptions = Partial<Pick<Change, "renames" | "commands" | "undoCommands" | "gesture">>;
 
 /** Makes an edit. If it would give a bad scene, this throws a SceneError and changes nothing. */
 export function commit(

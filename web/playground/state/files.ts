@@ -6,7 +6,7 @@ import { t } from "../i18n/index.js";
 import { edited, openScene, scene } from "./document.js";
 import { say, textOf } from "./messages.js";
 import { setPlaying } from "./run.js";
-import { select } from "./selection.js";
+import { breakOn, select } from "./selection.js";
 import { readStored, store } from "./storage.js";
 
 const AUTOSAVE_DELAY = 400;
@@ -90,6 +90,7 @@ export const SCENE_FILES = ".json,.jsonc,application/json";
 
 export function begin(opened: Scene, play: boolean): void {
   select([]);
+  breakOn.value = undefined;
   openScene(opened);
   setPlaying(play);
 }

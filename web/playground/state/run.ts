@@ -40,13 +40,12 @@ export function currentView(): StepView | undefined {
   return client.view;
 }
 
-let refusalHandler: ((revision: number) => void) | undefined;
-export function onRefusal(handler: (revision: number) => void): void {
+let refusalHandler: ((revision: number | undefined) => void) | undefined;
+export function onRefusal(handler: (revision: number | undefined) => void): void {
   refusalHandler = handler;
 }
 
 function announce(notice: Notice): void {
-  if (notice.type === "refused") refusalHandler?.(notice.revision);
   if (notice.type === "stopped") say("error", t("run.stopped", { name: notice.body }));
   else if (notice.type === "break") say("info", t("run.broke", { a: notice.pair[0], b: notice.pair[1] }));
   else say("error", String(notice.message));
@@ -71,6 +70,7 @@ function receive(reply: Reply): void {
 
 export const client = new RunnerClient(new URL(workerUrl, location.href).href, {
   reply: receive,
+  refused: (revision) => refusalHandler?.(revision),
   restarted: (cause) => {
     say(
       "error",

@@ -6,7 +6,7 @@ import { namesOf, sameRef } from "../editing/refs.js";
 import { canMove, moveNodes, nodeIndex } from "../editing/structure.js";
 import { type Key, t } from "../i18n/index.js";
 import { duplicateSelected, removeSelected, renameTo } from "../state/actions.js";
-import { attempt, commit, plan, scene } from "../state/document.js";
+import { attempt, commit, openings, plan, scene } from "../state/document.js";
 import { select, selection, toggleSelected } from "../state/selection.js";
 import { Button, Segments } from "../ui/button.js";
 import { iconFor } from "../ui/icons.js";
@@ -36,6 +36,12 @@ function flip(name: string): void {
   if (!next.delete(name)) next.add(name);
   flipped.value = next;
 }
+
+effect(() => {
+  void openings.value;
+  list.value = "node";
+  flipped.value = new Set();
+});
 
 // What is selected elsewhere is brought into view here.
 effect(() => {

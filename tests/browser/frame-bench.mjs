@@ -1,0 +1,41 @@
+// Measures the page's main thread while the 2,000-body pile falls: `npm run bench:playground`.
+import { cpus } from "node:os";
+import { chromium } from "@playwright/test";
+import { launchOptions } from "../../tools/chromium.mjs";
+import { serveSite } from "../../tools/serve.mjs";
+
+const STEPS = 400;
+
+const site = await serveSite();
+const browser = await chromium.launch(launchOptions());
+try {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  await page.goto(`${site.url}?scene=pile`);
+  await page.waitForFunction(() => playground.client.view && playground.viewer.renderer.info.render.calls > 0);
+  const calls = await page.evaluate(() => playground.viewer.renderer.info.render.calls);
+
+  // Drawing is left out. All else that the thread does is counted, in CPU time: messages, panels, layout, collection.
+  await page.evaluate(() => {
+    window.frameCount = 0;
+    playground.viewer.render = () => window.frameCount++;
+  });
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  const read = async () => {
+    const { metrics } = await session.send("Performance.getMetrics");
+    return [metrics.find(({ name }) => name === "TaskDuration").value, await page.evaluate(() => window.frameCount)];
+  };
+  const reach = (step) =>
+    page.waitForFunction((n) => playground.client.status.step >= n, step, { polling: 500, timeout: 0 });
+  await reach(60);
+  const before = await read();
+  await reach(60 + STEPS);
+  const [seconds, frames] = (await read()).map((value, i) => value - before[i]);
+  console.log(`${cpus()[0].model}, Chromium ${browser.version()}`);
+  console.log(
+    `Main thread: ${((1000 * seconds) / frames).toFixed(2)} ms for each of ${frames} frames. Draw calls: ${calls}.`,
+  );
+} finally {
+  await browser.close();
+  site.close();
+}

@@ -1,0 +1,147 @@
+import { readFile } from "node:fs/promises";
+import { test as base, expect } from "@playwright/test";
+import { serveSite } from "../../tools/serve.mjs";
+
+export { expect };
+export const G = 9.81;
+export const FLOOR = { name: "floor", type: "box", size: [20, 1, 20], position: [0, -0.5, 0] };
+
+export const sceneOf = ({ children = [], ...rest }) => ({
+  version: 1,
+  space: { name: "root", type: "tree", children },
+  camera: { position: [0, 3, 10], target: [0, 1, 0] },
+  ...rest,
+});
+
+/** The page, in the terms of someone using it. It reads the console's `playground` only to wait, aim and measure. */
+function drive(page, site) {
+  const app = {
+    button: (name) => page.getByRole("button", { name, exact: true }),
+    item: (name) => page.getByRole("treeitem", { name, exact: true }),
+    input: (name) => page.getByRole("textbox", { name, exact: true }),
+    list: (name) => page.getByRole("combobox", { name, exact: true }),
+    section: (name) => page.getByRole("group", { name, exact: true }),
+
+    /** Waits until the runner has answered everything, and the answer has been drawn. */
+    async settle() {
+      await page.waitForFunction(async () => {
+        await new Promise((resolve) => requestAnimationFrame(resolve));
+        return playground.client.settled && !playground.client.loading;
+      });
+      await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+    },
+    async visit(query = "") {
+      await page.goto(site.url + query);
+      await page.waitForFunction(() => window.playground?.client.view);
+    },
+    /** Opens a scene of the gallery, paused at its start. */
+    async gallery(name) {
+      await app.visit(`?scene=${name}`);
+      await app.button("Reset").click();
+      await app.settle();
+    },
+    async choose(open, files) {
+      const chooser = page.waitForEvent("filechooser");
+      await open();
+      await (await chooser).setFiles(
+        Object.entries(files).map(([name, text]) => ({ name, mimeType: "", buffer: Buffer.from(text) })),
+      );
+    },
+    async open(scene) {
+      if (page.url() === "about:blank") await app.visit("?scene=bench");
+      const text = JSON.stringify({ title: "Opened", ...scene });
+      await app.choose(() => app.button("Open a file").click(), { "scene.json": text });
+      await expect(page.getByRole("heading", { level: 1 })).toHaveText(scene.title ?? "Opened");
+    },
+    async download(button) {
+      const download = page.waitForEvent("download");
+      await app.button(button).click();
+      return readFile(await (await download).path(), "utf8");
+    },
+    savedText: () => app.download("Save as a file"),
+    saved: async () => JSON.parse(await app.savedText()),
+    async menu(button, item) {
+      await app.button(button).click();
+      await page.getByRole("menu", { name: button }).getByText(item, { exact: true }).click();
+    },
+    async tab(name) {
+      await page.getByRole("tab", { name, exact: true }).click();
+    },
+    async type(input, text) {
+      await input.fill(text);
+      await input.press("Enter");
+    },
+    async pair(a, b) {
+      await app.list("First geom").selectOption(a);
+      await app.list("Second geom").selectOption(b);
+    },
+    async steps(count) {
+      await page.evaluate(() => document.activeElement.blur());
+      for (let i = 0; i < count; i++) await page.keyboard.press(".");
+      await app.settle();
+    },
+    step: async () => Number((await page.getByTestId("step").textContent()).replace(/\D/g, "")),
+    hash: () => page.getByTestId("hash").textContent(),
+    reach: (step) => page.waitForFunction((wanted) => playground.client.status.step >= wanted, step),
+    /** Plays until at least that step, and pauses. */
+    async playTo(step) {
+      await app.button("Play").click();
+      await app.reach(step);
+      await app.pause();
+    },
+    async pause() {
+      await app.button("Pause").click();
+      await app.settle();
+    },
+    async seek(step) {
+      await page.getByRole("slider", { name: "Timeline" }).fill(String(step));
+      await app.settle();
+    },
+    /** What the inspector's running state shows for the body of a geom. */
+    async running(name, field = "Position") {
+      await app.item(name).click();
+      const value = (axis) =>
+        app
+          .section("Running state")
+          .getByRole("textbox", { name: `${field} ${axis}` })
+          .inputValue();
+      return (await Promise.all(["x", "y", "z"].map(value))).map(Number);
+    },
+    async at(point) {
+      const { clientX, clientY } = await page.evaluate((given) => playground.viewer.project(given), point);
+      return [clientX, clientY];
+    },
+    async drag(from, to, beforeRelease) {
+      const [start, end] = [await app.at(from), await app.at(to)];
+      await page.mouse.move(...start);
+      await page.mouse.down();
+      await page.mouse.move(...end, { steps: 4 });
+      await beforeRelease?.();
+      await page.mouse.up();
+    },
+    /** Replaces the text of a code editor. */
+    async write(label, text) {
+      await app.input(label).click();
+      await page.keyboard.press("Control+a");
+      await page.keyboard.insertText(text);
+    },
+  };
+  return app;
+}
+
+export const test = base.extend({
+  site: [
+    async ({ browser: _ }, use) => {
+      const site = await serveSite();
+      await use(site);
+      site.close();
+    },
+    { scope: "worker" },
+  ],
+  app: async ({ page, site }, use) => {
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error.stack));
+    await use(drive(page, site));
+    expect(errors).toEqual([]);
+  },
+});

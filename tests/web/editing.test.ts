@@ -1,0 +1,191 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { readScene } from "../../web/index.js";
+import { addJoint, addNode, asSpaceKind, attach, reshaped } from "../../web/playground/editing/parts.js";
+import {
+  duplicate,
+  moveNodes,
+  nodeIndex,
+  remove,
+  rename,
+  tidy,
+  unpack,
+  withValues,
+} from "../../web/playground/editing/structure.js";
+import { REPEAT, SHAPES } from "../../web/playground/editing/templates.js";
+import { applyEdit, diff } from "../../web/scene/edit.js";
+import { isGeomDef, isSpaceDef } from "../../web/scene/format.js";
+import { planScene } from "../../web/scene/plan.js";
+import { distance, EFFORT, FLOOR, G, galleryText, JOINTS, load, run, turn } from "./helpers.js";
+
+const edit = (sim, ...changes) => sim.update(readScene(withValues(sim.scene, ...changes)));
+const BOX = { name: "box", type: "box", size: [1, 1, 1], body: "box" };
+
+describe("a sleeping box drops ½gt² when its support", () => {
+  const floor = ["space", "children", 0];
+  test.each([
+    ["is deleted", [["space", "children"], [BOX]]],
+    [
+      "shrinks",
+      [
+        [...floor, "size"],
+        [0.1, 0.1, 0.1],
+      ],
+      [
+        [...floor, "position"],
+        [5, -0.5, 0],
+      ],
+    ],
+    [
+      "moves",
+      [
+        [...floor, "position"],
+        [0, -20, 0],
+      ],
+    ],
+    ["is disabled", [[...floor, "enabled"], false]],
+  ])("%s", async (_, ...changes) => {
+    const sim = run(await load({ bodies: [{ name: "box", position: [0, 0.5, 0] }], children: [FLOOR, BOX] }), 120);
+    expect(sim.body("box").asleep).toBe(true);
+    edit(sim, ...changes);
+    expect(Math.abs(0.5 - run(sim, 30).body("box").position.y - G / 8)).toBeLessThan(0.05);
+  });
+
+  test("is a joint that is deleted", async () => {
+    const sim = run(
+      await load({
+        bodies: [{ name: "box" }],
+        children: [BOX],
+        joints: [{ type: "ball", bodies: ["box", null], anchor: [0, 1, 0] }],
+      }),
+      120,
+    );
+    expect(sim.body("box").asleep).toBe(true);
+    edit(sim, [["joints"], undefined]);
+    expect(Math.abs(run(sim, 30).body("box").position.y + G / 8)).toBeLessThan(0.05);
+  });
+});
+
+test("renaming, recolouring and changing a space's kind leave the run's bits alone", async () => {
+  const [plain, edited] = [run(await load(galleryText("figure-1")), 30), run(await load(galleryText("figure-1")), 30)];
+  const renamed = rename(edited.scene, { kind: "body", name: "Body4" }, "箱");
+  edited.update(renamed.scene, renamed.renames);
+  edit(edited, [["space", "children", 0, "color"], "#123456"], [["space", "children", 1, "type"], "quadtree"]);
+  expect(edited.space("Space2").type).toBe("quadtree");
+  expect(run(edited, 120).body("箱").position).toEqual(run(plain, 120).body("Body4").position);
+  expect(edited.world.hash).toBe(plain.world.hash);
+});
+
+test("a joint that is made again mid-swing keeps its anchor and its zero", async () => {
+  const hinge = { name: "j", type: "hinge", bodies: ["box", null], anchor: [0, 0, 0], axis: [0, 0, 1] };
+  const sim = run(await load({ bodies: [{ name: "box", position: [2, 0, 0] }], children: [BOX], joints: [hinge] }), 30);
+  const { angle } = sim.joint("j");
+  edit(sim, [["joints", 0, "limit"], { min: -1, max: 1 }]);
+  expect(sim.joint("j").angle).toBeCloseTo(angle, 5);
+  expect(run(sim, 120).joint("j").angle).toBeCloseTo(-1, 2);
+  expect(distance(sim.body("box").position)).toBeCloseTo(2, 2);
+});
+
+test("an edit that the engine refuses changes nothing", async () => {
+  const [plain, sim] = [run(await load(galleryText("figure-1")), 30), run(await load(galleryText("figure-1")), 30)];
+  const bad = { type: "slider", bodies: ["Body2", null], axis: [1, 0, 0], limit: { min: 1, max: 0 } };
+  expect(() => edit(sim, [["space", "children"], []], [["joints"], [bad]])).toThrow("joints[0]");
+  expect(sim.geom("Geom5").destroyed).toBe(false);
+  expect(run(sim, 60).world.hash).toBe(run(plain, 60).world.hash);
+});
+
+test("a geom stays where it is when it changes body", async () => {
+  let scene = readScene(
+    withValues(JSON.parse(galleryText("figure-1")), [["bodies", 0, "quaternion"], turn([1, 0, 0], 1)]),
+  );
+  const { position } = (await load(scene)).geom("Geom5");
+  for (const body of ["Body2", undefined, true]) {
+    scene = attach(scene, "Geom5", body);
+    expect(distance((await load(scene)).geom("Geom5").position, position)).toBeLessThan(0.003);
+  }
+  expect(scene.joints).toBeUndefined();
+});
+
+test("a duplicated space has its own bodies and joints", () => {
+  const { scene, names } = duplicate(readScene(galleryText("figure-1")), ["Space3", "Geom4"], [0, 0, 5]);
+  expect(names).toEqual(["Space4"]);
+  expect(scene.space.children[3].children.map(({ name, body }) => `${name} ${body}`)).toEqual([
+    "Geom6 Body1",
+    "Geom7 Body6",
+  ]);
+  expect(scene.joints[1]).toEqual({ name: "Weld1", type: "fixed", bodies: ["Body1", "Body6"] });
+  expect(scene.bodies[4].position).toEqual([0.95, 1.7, 5.1]);
+});
+
+test("any run of edits keeps the scene valid, the patches exact and the running world in step with it", async () => {
+  const pick = (list, n) => list[n % list.length];
+  const change = (scene, [kind, a, b]) => {
+    const nodes = [...nodeIndex(scene).values()];
+    const [node, space, geom] = [
+      pick(nodes, a),
+      pick(
+        nodes.filter(({ def }) => isSpaceDef(def)),
+        b,
+      ),
+      pick(
+        nodes.filter(({ def }) => isGeomDef(def)),
+        a,
+      ),
+    ];
+    const bodies = [...planScene(scene).bodies.keys()];
+    const shape = pick(Object.keys(SHAPES), b);
+    const options = [
+      () => addNode(scene, space.def.name, SHAPES[shape], shape !== "plane"),
+      () => addNode(scene, space.def.name, a % 2 ? { type: "tree" } : { ...REPEAT, count: [2, 1, 1] }),
+      () => ({ scene: remove(scene, [{ kind: "node", name: node.def.name }]) }),
+      () => duplicate(scene, [node.def.name], [3, 0, 0]),
+      () => ({ scene: moveNodes(scene, [node.def.name], space.def.name) }),
+      () => rename(scene, { kind: "node", name: node.def.name }, `n${nodes.length} ${a} ${b} ${node.def.name}`),
+      () => ({
+        scene: withValues(scene, [space.path, asSpaceKind(space.def, pick(["hash", "quadtree", "sap", "simple"], a))]),
+      }),
+      () => geom && { scene: tidy(withValues(scene, [geom.path, reshaped(geom.def, shape)]), scene) },
+      () =>
+        geom &&
+        geom.def.type !== "plane" && { scene: attach(scene, geom.def.name, pick([true, undefined, ...bodies], b)) },
+      () =>
+        bodies.length > 0 &&
+        addJoint(
+          scene,
+          pick(
+            Object.keys(JOINTS).filter((type) => type !== "transmission"),
+            b,
+          ),
+          [pick(bodies, a), null],
+        ),
+      () => ({ scene: unpack(scene, node.def.name) }),
+    ];
+    return pick(options, kind)() || { scene };
+  };
+  const property = fc.asyncProperty(
+    fc.array(fc.tuple(fc.nat(999), fc.nat(999), fc.nat(999)), { maxLength: 25, size: "max" }),
+    async (choices) => {
+      const sim = await load(galleryText("figure-1"));
+      for (const choice of choices) {
+        const { scene, renames } = change(sim.scene, choice);
+        expect(readScene(scene)).toEqual(scene);
+        expect(applyEdit(sim.scene, JSON.parse(JSON.stringify({ patches: diff(sim.scene, scene) })))).toEqual(scene);
+        sim.update(scene, renames);
+        run(sim, 2);
+        const plan = planScene(scene);
+        const live = (space) =>
+          space.children.flatMap((child) => [
+            `${child.name} ${child.type} ${space.name} ${child.body?.name}`,
+            ...(child.isSpace ? live(child) : []),
+          ]);
+        const planned = [...plan.spaces.values(), ...plan.geoms.values()]
+          .slice(1)
+          .map(({ def, parent }) => `${def.name} ${def.type} ${parent} ${def.body}`);
+        expect(live(sim.root).sort()).toEqual(planned.sort());
+        expect(sim.world.stats.bodies).toBe(plan.bodies.size);
+      }
+      sim.dispose();
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 60 * EFFORT });
+});

@@ -1,0 +1,62 @@
+import { expect, test } from "vitest";
+import { importMesh } from "../../web/playground/editing/import-mesh.js";
+import { ENGLISH } from "../../web/playground/i18n/en.js";
+import { JAPANESE } from "../../web/playground/i18n/ja.js";
+import { toCsv } from "../../web/playground/plots/series.js";
+import { propertiesOf } from "../../web/scene/fields.js";
+import {
+  bodySchema,
+  GEOM_SCHEMAS,
+  JOINT_SCHEMAS,
+  repeatSchema,
+  SPACE_SCHEMAS,
+  surfaceSchema,
+  worldSchema,
+} from "../../web/scene/format.js";
+import { CUBE_CORNERS, CUBE_MESH, load } from "./helpers.js";
+
+test("both languages fill in the same values", () => {
+  const names = (text) => [...new Set([...text.matchAll(/\{(\w+)[|}]/g)].map(([, name]) => name))].sort();
+  for (const [key, text] of Object.entries(ENGLISH)) expect(names(JAPANESE[key]), key).toEqual(names(text));
+});
+
+test("the inspector has a control and a label for every property of the format", () => {
+  const schemas = [
+    worldSchema,
+    bodySchema,
+    repeatSchema,
+    ...[GEOM_SCHEMAS, SPACE_SCHEMAS, JOINT_SCHEMAS].flatMap(Object.values),
+  ];
+  const keys = (properties) => properties.flatMap(({ key, group = [] }) => [key, ...keys(group)]);
+  for (const schema of schemas) {
+    const shown = propertiesOf(schema);
+    const structural = ["type", "children", "geoms"];
+    expect(shown.map(({ key }) => key)).toEqual(Object.keys(schema.entries).filter((key) => !structural.includes(key)));
+    const unlabelled = keys(shown).filter(
+      (key) => !(`field.${key.replace(/\d$/, "")}` in ENGLISH || key in surfaceSchema.entries),
+    );
+    expect(unlabelled).toEqual([]);
+  }
+});
+
+test("a name in a CSV heading stays text", () => {
+  expect(toCsv(["=1+1 x", 'a "b", c'], [[0.5, Number.NaN]])).toBe('\uFEFF"\'=1+1 x","a ""b"", c"\r\n0.5,\r\n');
+});
+
+const triangles = Array.from({ length: 12 }, (_, i) =>
+  CUBE_MESH.indices.slice(3 * i, 3 * i + 3).map((index) => CUBE_CORNERS[index]),
+);
+const QUADS = ["1 2 4 3", "5 7 8 6", "1 5 6 2", "3 4 8 7", "1 3 7 5", "2 6 8 4", "1 1 2"];
+const FILES = {
+  "cube.obj": [...CUBE_CORNERS.map((corner) => `v ${corner.join(" ")}`), ...QUADS.map((quad) => `f ${quad}`)].join(
+    "\r\n",
+  ),
+  "cube.STL": `solid cube\n${triangles.map((corners) => `facet normal 0 0 0\nouter loop\n${corners.map((corner) => `vertex ${corner.join(" ")}\n`).join("")}endloop\nendfacet\n`).join("")}endsolid cube\n`,
+};
+
+test.each(Object.keys(FILES))("%s imports as a unit cube, as a mesh and as a hull", async (name) => {
+  const files = [new File([FILES[name]], name)];
+  const [mesh, hull] = [await importMesh(files, "trimesh"), await importMesh(files, "convex")];
+  expect([mesh.vertices.length / 3, mesh.indices.length / 3, hull.points.length]).toEqual([8, 12, 8]);
+  for (const def of [mesh, hull]) expect((await load({ children: [def] })).geom("cube").volume).toBeCloseTo(1, 5);
+});

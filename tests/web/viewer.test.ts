@@ -1,0 +1,111 @@
+import { Raycaster, Vector3 } from "three";
+import { expect, test } from "vitest";
+import { STATE_STRIDE } from "../../web/index.js";
+import { describeLayout } from "../../web/runner/observe.js";
+import { interpolate } from "../../web/viewer/interpolate.js";
+import { PALETTES } from "../../web/viewer/palette.js";
+import { Solids } from "../../web/viewer/solids.js";
+import { CUBE_CORNERS, CUBE_MESH, distance, load, run, turn, xyz } from "./helpers.js";
+
+function solidsOf(sim) {
+  const solids = new Solids();
+  solids.setLayout(describeLayout(sim));
+  solids.setTint({ palette: PALETTES.light, seeThrough: false });
+  solids.setPoses(sim.world.readStates());
+  return solids;
+}
+
+const SHAPES = [
+  { type: "box", size: [1, 2, 3] },
+  { type: "sphere", radius: 0.7 },
+  { type: "cylinder", radius: 0.2, length: 2 },
+  { type: "capsule", radius: 0.2, length: 2 },
+  { type: "ray", length: 3 },
+  { type: "convex", points: [...CUBE_CORNERS, [0, 2, 0]] },
+  { type: "trimesh", ...CUBE_MESH },
+  { type: "heightfield", size: [4, 2], samples: [3, 2], heights: [1, 1, 1, 1, 1, 1], thickness: 0.5 },
+];
+
+test.each([
+  ["cylinder", [0.4, 0.4, 2]],
+  ["capsule", [0.4, 0.4, 2.4]],
+])("a %s is drawn along Z", async (type, size) => {
+  const sim = await load({ children: [{ name: "g", type, radius: 0.2, length: 2 }] });
+  expect(distance(solidsOf(sim).drawnBounds(sim.geom("g").id).getSize(new Vector3()), size)).toBeLessThan(0.008);
+});
+
+test.each(SHAPES)("a $type is drawn within the engine's bounds, also with an offset and a rotation", async (shape) => {
+  const body = { name: "b", position: [1, 2, 3], quaternion: turn([0, 1, 0], 0.7) };
+  const placed = { ...shape, name: "placed", body: "b", position: [0.5, -1, 2], quaternion: turn([0.6, 0, 0.8], 1.1) };
+  const sim = await load({ bodies: [body], children: [{ ...shape, name: "plain" }, placed] });
+  for (const geom of [sim.geom("plain"), sim.geom("placed")]) {
+    const drawn = solidsOf(sim).drawnBounds(geom.id);
+    const { min, max } = geom.bounds;
+    for (const [own, engine] of [
+      [drawn.min, min],
+      [drawn.max, max],
+    ])
+      expect(distance(own, engine), geom.name).toBeLessThan(0.02 * distance(min, max));
+  }
+});
+
+test.each([
+  { type: "heightfield", size: [2, 2], samples: [3, 3], heights: [0, 1, 0, 0.5, 0, 1, 0, 1, 0.2] },
+  { type: "plane", normal: [1, 3, 0.5], offset: 0.4 },
+])("a $type is drawn where the engine's ray meets it", async (shape) => {
+  const sim = await load({ children: [{ name: "g", ...shape }] });
+  const solids = solidsOf(sim);
+  for (const [x, z] of [
+    [-0.7, -0.6],
+    [-0.2, -0.3],
+    [0.4, 0.3],
+    [0.8, -0.4],
+    [-0.3, 0.9],
+  ]) {
+    const ray = sim.world.createGeom({
+      type: "ray",
+      length: 9,
+      closestHit: true,
+      position: [x, 5, z],
+      quaternion: turn([1, 0, 0], Math.PI / 2),
+    });
+    const { point } = solids.pick(new Raycaster(new Vector3(x, 5, z), new Vector3(0, -1, 0)));
+    expect(distance(point, ray.collide(sim.geom("g"))[0].position)).toBeLessThan(1e-3);
+  }
+});
+
+test("bodies that have flown far can still be picked, and batches do not grow with their number", async () => {
+  const geoms = [{ type: "sphere", radius: 0.3 }];
+  const flock = (count) => ({
+    name: "s",
+    type: "repeat",
+    count,
+    spacing: [1, 1, 1],
+    body: { velocity: [20, 0, 0] },
+    geoms,
+  });
+  const sim = await load({ world: { gravity: [0, 0, 0] }, children: [flock([10, 10, 1])] });
+  const solids = solidsOf(sim);
+  const pick = () =>
+    solids.pick(new Raycaster(new Vector3(...xyz(sim.body("s.37").position)).setZ(9), new Vector3(0, 0, -1))).geom.name;
+  expect(pick()).toBe("s.37");
+  solids.setPoses(run(sim, 300).world.readStates());
+  expect(pick()).toBe("s.37");
+  expect(solidsOf(await load({ children: [flock([20, 20, 5])] })).children).toHaveLength(solids.children.length);
+});
+
+test("half-way between two poses is half the way and half the turn, by the short way round", () => {
+  const state = (x, quaternion) => Float32Array.of(x, 0, 0, 1, ...quaternion, -Infinity, 0, 0, 0, 0, 0, 0, 0);
+  const out = new Float32Array(STATE_STRIDE);
+  interpolate(
+    state(1, [0, 0, 0, 1]),
+    state(
+      3,
+      turn([0, 1, 0], 1).map((part) => -part),
+    ),
+    0.5,
+    out,
+  );
+  expect([out[0], out[8]]).toEqual([2, -Infinity]);
+  for (const [i, part] of turn([0, 1, 0], 0.5).entries()) expect(out[4 + i]).toBeCloseTo(part, 6);
+});

@@ -1,0 +1,58 @@
+// Takes the gallery's thumbnails and the README's screenshot from the built site: `npm run pictures`.
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { chromium } from "@playwright/test";
+import { launchOptions } from "./chromium.mjs";
+import { serveSite } from "./serve.mjs";
+
+/** The step at which each scene shows what it is about. */
+const STEPS = {
+  bench: 0,
+  bullet: 2,
+  cradle: 0,
+  "bouncing-balls": 20,
+  slope: 90,
+  ragdoll: 52,
+  pile: 150,
+  "figure-1": 300,
+};
+
+const site = await serveSite();
+const browser = await chromium.launch(launchOptions());
+
+async function open(page, name) {
+  await page.goto(`${site.url}?scene=${name}`);
+  await page.waitForFunction(() => playground.client.view);
+  await page.evaluate((steps) => {
+    for (const type of ["pause", "reset", ...new Array(steps).fill("step")]) playground.client.send({ type });
+  }, STEPS[name] ?? 120);
+  await page.waitForFunction(() => playground.client.settled, null, { timeout: 120_000 });
+}
+
+try {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, locale: "en-GB" });
+  await open(page, "figure-1");
+  await page.waitForFunction(() => playground.client.settled);
+  await page.screenshot({ path: "docs/playground.png" });
+
+  mkdirSync("scenes/thumbnails", { recursive: true });
+  for (const file of readdirSync("scenes").filter((name) => name.endsWith(".json"))) {
+    const name = file.slice(0, -5);
+    await open(page, name);
+    const picture = await page.evaluate(async (bounds) => {
+      const { viewer } = playground;
+      viewer.look = { theme: "light", weight: 1.5, overlays: new Set(bounds ? ["bounds", "joints"] : ["joints"]) };
+      await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+      viewer.render();
+      const source = viewer.renderer.domElement;
+      const canvas = Object.assign(document.createElement("canvas"), { width: 480, height: 300 });
+      const width = source.height * 1.6;
+      const context = Object.assign(canvas.getContext("2d"), { imageSmoothingQuality: "high" });
+      context.drawImage(source, (source.width - width) / 2, 0, width, source.height, 0, 0, 480, 300);
+      return canvas.toDataURL("image/webp", 0.85);
+    }, ["figure-1", "space-kinds"].includes(name));
+    writeFileSync(`scenes/thumbnails/${name}.webp`, Buffer.from(picture.split(",")[1], "base64"));
+  }
+} finally {
+  await browser.close();
+  site.close();
+}
