@@ -486,7 +486,7 @@ void dJointSetTransmissionAxis2(dJointID joint, dReal x, dReal y, dReal z);
 void dJointGetTransmissionAxis(dJointID joint, dVector3 result);
 void dJointGetTransmissionAxis1(dJointID joint, dVector3 result);
 void dJointGetTransmissionAxis2(dJointID joint, dVector3 result);
-/* Parallel gears: the speed of wheel 1 over that of wheel 2. */
+/* Parallel gears: the radius of wheel 1 over that of wheel 2, so wheel 2 turns `ratio` times as fast. */
 void dJointSetTransmissionRatio(dJointID joint, dReal ratio);
 dReal dJointGetTransmissionRatio(dJointID joint);
 /* Only a chain's radii can be set. Those of gears follow from their places. */
