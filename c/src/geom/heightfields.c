@@ -42,8 +42,8 @@ static bool checkLayout(const char *function, const nbHeightfield *field) {
     nbReportError(function, "%s is null", field->type == nbSampleCallback ? "callback" : "samples");
     return false;
   }
-  return nbCheckRange(function, "width", field->width, 1e-9F, FLT_MAX) &&
-         nbCheckRange(function, "depth", field->depth, 1e-9F, FLT_MAX) &&
+  return nbCheckRange(function, "width", field->width, 1e-9F, nbLargestLength) &&
+         nbCheckRange(function, "depth", field->depth, 1e-9F, nbLargestLength) &&
          nbCheckFinite(function, "scale", field->scale) && nbCheckFinite(function, "offset", field->offset) &&
          nbCheckRange(function, "thickness", field->thickness, 0, NB_INFINITY);
 }
@@ -59,8 +59,8 @@ static bool measureSamples(const char *function, nbHeightfield *field) {
   for (int z = 0; z < field->depthSamples; z++) {
     for (int x = 0; x < field->widthSamples; x++) {
       dReal sample = nbRawSample(field, x, z);
-      if (!nbIsFinite(sample * field->scale + field->offset)) {
-        nbReportError(function, "the sample at x = %d, z = %d is not finite", x, z);
+      if (!(nbAbs(sample * field->scale + field->offset) <= nbLargestLength)) {
+        nbReportError(function, "the sample at x = %d, z = %d is not finite, or is beyond %g m", x, z, nbLargestLength);
         return false;
       }
       least = nbMin(least, sample);

@@ -13,8 +13,8 @@ static nbHull *build(const char *function, nbContext *context, const dReal *poin
     return NULL;
   }
   for (int i = 0; i < count; i++) {
-    if (!nbVecIsFinite(nbVecFrom(points + 3 * i))) {
-      nbReportError(function, "point %d is not finite", i);
+    if (!nbIsModest(nbVecFrom(points + 3 * i))) {
+      nbReportError(function, "point %d is not finite, or is beyond %g m", i, nbLargestLength);
       return NULL;
     }
   }

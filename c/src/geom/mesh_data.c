@@ -32,8 +32,8 @@ void dGeomTriMeshDataDestroy(dTriMeshDataID data) {
 
 static bool checkContents(const char *function, const nbMeshSource *source) {
   for (int i = 0; i < source->vertexCount; i++) {
-    if (!nbVecIsFinite(nbSourceVertex(source, i))) {
-      nbReportError(function, "vertex %d is not finite", i);
+    if (!nbIsModest(nbSourceVertex(source, i))) {
+      nbReportError(function, "vertex %d is not finite, or is beyond %g m", i, nbLargestLength);
       return false;
     }
   }

@@ -2,6 +2,10 @@
 #include "geom/classes.h"
 #include "math/precise.h"
 
+static bool checkLength(const char *function, const char *name, dReal length) {
+  return nbCheckSize(function, name, length) && nbCheckRange(function, name, length, 0, nbLargestLength);
+}
+
 /* A type of -1 marks a shape that was refused. */
 static const nbShape refused = {.type = -1};
 
@@ -17,7 +21,7 @@ static void reshape(const char *function, dGeomID geom, nbShape shape) {
 }
 
 static nbShape makeSphere(const char *function, dReal radius) {
-  return nbCheckSize(function, "radius", radius) ? (nbShape){.type = dSphereClass, .sphere = {radius}} : refused;
+  return checkLength(function, "radius", radius) ? (nbShape){.type = dSphereClass, .sphere = {radius}} : refused;
 }
 
 dGeomID dCreateSphere(dSpaceID space, dReal radius) { return create(__func__, space, makeSphere(__func__, radius)); }
@@ -28,7 +32,7 @@ dReal dGeomSphereGetRadius(dGeomID sphere) {
 }
 
 static nbShape makeBox(const char *function, dReal lx, dReal ly, dReal lz) {
-  bool valid = nbCheckSize(function, "lx", lx) && nbCheckSize(function, "ly", ly) && nbCheckSize(function, "lz", lz);
+  bool valid = checkLength(function, "lx", lx) && checkLength(function, "ly", ly) && checkLength(function, "lz", lz);
   return valid ? (nbShape){.type = dBoxClass, .box = {{lx / 2, ly / 2, lz / 2}}} : refused;
 }
 
@@ -48,7 +52,7 @@ void dGeomBoxGetLengths(dGeomID box, dVector3 result) {
 
 /* Capsules and cylinders have the same fields. */
 static nbShape makeRod(const char *function, int type, dReal radius, dReal length) {
-  bool valid = nbCheckSize(function, "radius", radius) && nbCheckSize(function, "length", length);
+  bool valid = checkLength(function, "radius", radius) && checkLength(function, "length", length);
   return valid ? (nbShape){.type = type, .capsule = {radius, length / 2}} : refused;
 }
 

@@ -57,6 +57,13 @@ struct nbShape {
   };
 };
 
+/* No length or coordinate of a solid may be larger, in metres. Fourth powers of it are still finite floats. */
+#define nbLargestLength 1e9F
+
+static inline bool nbIsModest(nbVec3 point) {
+  return nbAbs(point.x) <= nbLargestLength && nbAbs(point.y) <= nbLargestLength && nbAbs(point.z) <= nbLargestLength;
+}
+
 /* Lengths that tolerances scale with. */
 typedef struct nbShapeSize {
   dReal inner; /* Half the least extent. Infinite for a plane; for a mesh or a heightfield, of its bounding box. */
