@@ -138,7 +138,8 @@ test("the microscope reads m·g under a resting box, and friction at its limit u
   await app.playTo(60);
   await page.mouse.click(...(await app.at([0.5, 0, 0.5])));
   await expect(page.getByTestId("normal-force")).toHaveText(`${(3 * G).toFixed(2)} N`);
-  expect(await fact(page, "Position")).toMatch(/^\(0\.5, −?0(\.00\d)?, 0\.5\) m$/);
+  const position = (await fact(page, "Position")).split(",").map(number);
+  for (const [i, part] of [0.5, 0, 0.5].entries()) expect(position[i]).toBeCloseTo(part, 2);
   expect(await fact(page, "Surface")).toBe("mu 0.6, bounce 0");
   await expect(page.getByText("Sticking")).toBeVisible();
   await app.type(app.input("Pin a label"), "N = mg");
@@ -159,7 +160,10 @@ test("the microscope reads m·g under a resting box, and friction at its limit u
   expect(before - after).toBeCloseTo((0.6 * G) / 60, 2);
 });
 
-test("the bench shows the 15 axes of two boxes, the clipped face, and GJK for round shapes", async ({ app, page }) => {
+test("the bench shows the axes tried for two boxes, the clipped face, and GJK for round shapes", async ({
+  app,
+  page,
+}) => {
   await app.visit("?scene=bench");
   await app.item("B").click();
   await app.type(app.input("Position y"), "0.9");
@@ -173,7 +177,7 @@ test("the bench shows the 15 axes of two boxes, the clipped face, and GJK for ro
     await page.keyboard.press("]");
   }
   // Two unit-high boxes whose centres are 0.9 m apart overlap by 0.1 m.
-  expect(seen.filter((text) => /^Axis: face/.test(text))).toHaveLength(6);
+  expect(seen.filter((text) => /axis: face/i.test(text))).toHaveLength(6);
   expect(seen.find((text) => text.startsWith("Chosen axis"))).toMatch(/\(0, −?1, 0\) · overlap (0\.1 m|100 mm)/);
   expect(seen.slice(-5).map((text) => text.split(" ")[0])).toEqual([
     "Reference",

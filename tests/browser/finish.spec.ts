@@ -110,7 +110,12 @@ test("draw calls do not grow with the number of bodies", async ({ app, page }) =
     const children = [{ type: "repeat", count: [side, 5, side], spacing: [2, 2, 2], geoms }];
     await app.open(sceneOf({ title: `${side}`, children }));
     await app.settle();
-    return page.evaluate(() => playground.viewer.renderer.info.render.calls);
+    return page.evaluate(() => {
+      const { renderer } = playground.viewer;
+      renderer.shadowMap.needsUpdate = true;
+      playground.viewer.render();
+      return renderer.info.render.calls;
+    });
   };
   const few = await calls(2);
   expect(few).toBeGreaterThan(3);

@@ -12,7 +12,12 @@ try {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   await page.goto(`${site.url}?scene=pile`);
   await page.waitForFunction(() => playground.client.view && playground.viewer.renderer.info.render.calls > 0);
-  const calls = await page.evaluate(() => playground.viewer.renderer.info.render.calls);
+  const calls = await page.evaluate(() => {
+    const { renderer } = playground.viewer;
+    renderer.shadowMap.needsUpdate = true;
+    playground.viewer.render();
+    return renderer.info.render.calls;
+  });
 
   // Drawing is left out. All else that the thread does is counted, in CPU time: messages, panels, layout, collection.
   await page.evaluate(() => {

@@ -119,7 +119,8 @@ describe("bad input", () => {
     "A plane has no pose": ({ space, body }) => space.createGeom({ type: "plane", body }),
     "indices[2] is 8": ({ space }) =>
       space.createGeom({ type: "trimesh", vertices: CUBE_MESH.vertices, indices: [0, 1, 8] }),
-    "2 × 2 = 4": ({ space }) => space.createGeom({ type: "heightfield", size: [1, 1], samples: [2, 2], heights: [0] }),
+    "must be 4, for 2 by 2 samples": ({ space }) =>
+      space.createGeom({ type: "heightfield", size: [1, 1], samples: [2, 2], heights: [0] }),
     "mass is 0": ({ world }) => world.createBody({ mass: 0 }),
     "not positive definite": ({ body }) => body.set({ inertia: [1, 1, -1] }),
     "inside itself": ({ space, geom }) => geom.parent.add(space),

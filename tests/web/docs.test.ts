@@ -39,6 +39,8 @@ test("the page on scenes names every key of the format", () => {
 
 test("the engine entry holds no drawing code and imports nothing that a page lacks", () => {
   const bundle = readFileSync("dist/index.js", "utf8");
+  // One character beyond ASCII would make a JS engine keep the whole file as two-byte text.
+  expect(Buffer.byteLength(bundle)).toBe(bundle.length);
   expect(bundle).not.toMatch(/WebGLRenderer|document\.createElement/);
   expect(bundle).not.toMatch(/\bimport\s*[^;(]{0,80}from\s*["`]/);
 });

@@ -1,4 +1,5 @@
 import { describe, expect, onTestFinished, test } from "vitest";
+import { Trace } from "../../web/binding/records.js";
 import { readScene } from "../../web/index.js";
 import { nearScript } from "../../web/playground/walk/listing.js";
 import { readBody, readContacts } from "../../web/runner/contacts.js";
@@ -173,6 +174,17 @@ describe("questions", () => {
       revision: 2,
     });
     expect(page.audit).toEqual(expected);
+    page.watch = { trace: true };
+    expect([...new Trace(page.send().view.trace.words)].map(({ kind }) => kind)).toContain("bounds");
+  });
+
+  test("turning the plots to a body fills in its past", async () => {
+    const page = (await start(dropped())).send(...steps(70));
+    const { hash } = page.status;
+    page.watch = { body: "a" };
+    const { samples, status } = page.send();
+    expect(samples[19 * SAMPLE_FIELDS.length + SAMPLE_FIELDS.indexOf("speed")]).toBeCloseTo(20 * DT * G, 4);
+    expect(status).toMatchObject({ step: 70, hash });
   });
 
   test("a refused edit is reported with the revision that still stands", async () => {

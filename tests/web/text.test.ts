@@ -8,7 +8,7 @@ import {
   bodySchema,
   GEOM_SCHEMAS,
   JOINT_SCHEMAS,
-  repeatSchema,
+  REPEAT_SCHEMAS,
   SPACE_SCHEMAS,
   surfaceSchema,
   worldSchema,
@@ -24,8 +24,7 @@ test("the inspector has a control and a label for every property of the format",
   const schemas = [
     worldSchema,
     bodySchema,
-    repeatSchema,
-    ...[GEOM_SCHEMAS, SPACE_SCHEMAS, JOINT_SCHEMAS].flatMap(Object.values),
+    ...[REPEAT_SCHEMAS, GEOM_SCHEMAS, SPACE_SCHEMAS, JOINT_SCHEMAS].flatMap(Object.values),
   ];
   const keys = (properties) => properties.flatMap(({ key, group = [] }) => [key, ...keys(group)]);
   for (const schema of schemas) {

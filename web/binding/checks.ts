@@ -4,7 +4,7 @@ import type { Quad, QuaternionLike, Triple, VectorLike } from "./math.js";
 /** Checks of arguments. Each returns the value, or throws an error that names it. */
 
 function shown(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.slice(0, 8).map(shown).join(", ")}${value.length > 8 ? ", …" : ""}]`;
+  if (Array.isArray(value)) return `[${value.slice(0, 8).map(shown).join(", ")}${value.length > 8 ? ", ..." : ""}]`;
   return typeof value === "string" ? JSON.stringify(value) : String(value);
 }
 

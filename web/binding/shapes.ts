@@ -121,7 +121,7 @@ export function createShapeData(context: Context, shape: Shape): Pointer {
     const [columns, rows] = [0, 1].map((i) => integer(`samples[${i}]`, shape.samples?.[i], 2, 32768));
     checkList("heights", shape.heights, 1);
     if (shape.heights.length !== columns * rows) {
-      refuse("The length of heights", shape.heights.length, `${columns} × ${rows} = ${columns * rows}`);
+      refuse("The length of heights", shape.heights.length, `${columns * rows}, for ${columns} by ${rows} samples`);
     }
     const thickness = size("thickness", shape.thickness ?? 1);
     const heights = upload(context, "heights", shape.heights);

@@ -62,26 +62,33 @@ export const isPair =
     (geom1 === a && geom2 === b) || (geom1 === b && geom2 === a);
 
 /**
- * The contacts of a step whose near callback was a script's, in the layout of the built-in pass's. The solver knows
- * only bodies there, so each contact is matched with its impulse by position.
+ * The contact joints that a script's near callback made, in the layout of the built-in pass's contacts. A joint's
+ * record names no geoms and its impulse only bodies, so both are matched with what dCollide found by position.
  */
 export function contactsFromTrace(trace: Trace): Float32Array {
-  const found: number[] = [];
-  for (let i = 0; i < trace.length; i++) if (trace.kindAt(i) === "contact") found.push(i);
-  const records = new Float32Array(found.length * CONTACT_STRIDE);
+  let count = 0;
+  for (let i = 0; i < trace.length; i++) if (trace.kindAt(i) === "contactJoint") count++;
+  const records = new Float32Array(count * CONTACT_STRIDE);
   const words = wordsOf(records);
   const place = (values: Float32Array) => `${values[0]} ${values[1]} ${values[2]}`;
-  const unsolved = new Map<string, number[]>();
   const visits = new Map<string, number>();
-  let count = 0;
+  const origins = new Map<string, number[]>();
+  const unsolved = new Map<string, number[]>();
+  // A contact that the script has moved is taken to be of the pair last collided.
+  let origin = [0, 0, 0];
+  let next = 0;
   for (const { kind, a, b, flags, values } of trace) {
-    if (kind === "collide") visits.set(pairKey(a, b), (visits.get(pairKey(a, b)) ?? 0) + 1);
-    else if (kind === "contact") {
-      const at = CONTACT_STRIDE * count++;
-      words.set([a, b, (visits.get(pairKey(a, b)) ?? 0) > 1 ? ContactFlag.duplicate : 0], at);
-      records[at + ContactField.depth] = values[6];
-      records.set(values.subarray(0, 6), at + ContactField.position);
-      unsolved.set(place(values), [...(unsolved.get(place(values)) ?? []), at]);
+    if (kind === "collide") {
+      const before = visits.get(pairKey(a, b)) ?? 0;
+      visits.set(pairKey(a, b), before + 1);
+      origin = [a, b, before > 0 ? ContactFlag.duplicate : 0];
+    } else if (kind === "contact") origins.set(place(values), [a, b, origin[2]]);
+    else if (kind === "contactJoint") {
+      words.set(origins.get(place(values)) ?? origin, next);
+      records[next + ContactField.depth] = values[6];
+      records.set(values.subarray(0, 6), next + ContactField.position);
+      unsolved.set(place(values), [...(unsolved.get(place(values)) ?? []), next]);
+      next += CONTACT_STRIDE;
     } else if (kind === "impulse") {
       const at = unsolved.get(place(values))?.shift();
       if (at === undefined) continue;

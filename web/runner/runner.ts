@@ -143,6 +143,7 @@ export class Runner {
         action.type === "seek" ? Math.min(action.step, timeline.head) : from + (action.type === "step" ? 1 : -1);
       this.#playing = false;
       this.#target = Math.max(wanted, 0);
+      timeline.approach(this.#target);
     } else if (action.type === "command") {
       if (this.#target !== undefined) this.#guard(timeline, () => this.#seek(timeline, Infinity));
       if (action.command.type === "edit") this.#edit(timeline, action.command.edit);
@@ -196,8 +197,13 @@ export class Runner {
       this.#target = undefined;
       if (!(error instanceof ScriptError)) this.#reply.notices.push({ type: "error", message: messageOf(error) });
       const { step } = timeline;
-      timeline.rewind(step);
-      timeline.seek(step);
+      try {
+        timeline.rewind(step);
+        timeline.seek(step);
+      } catch {
+        // A script that keeps values outside `state` can fail sooner the second time. The keyframe needs no replay.
+        timeline.rewind(step);
+      }
     }
   }
 
@@ -230,7 +236,6 @@ export class Runner {
 
   #seek(timeline: Timeline, deadline: number): void {
     const target = this.#target as number;
-    timeline.approach(target);
     while (timeline.step < target) {
       this.#advance(timeline);
       if (this.#clock() > deadline && timeline.step < target) return;
@@ -298,6 +303,8 @@ export class Runner {
     const answers = show ? inspect(sim, this.#watch) : {};
     try {
       const overlaps = this.#mayErr(sim) ? findOverlaps(sim) : [];
+      // That walk has repaired the spaces, which would leave the step less to do than it really has.
+      if (this.#mayErr(sim)) session.restore(saved);
       this.#stepOnce(sim, show && this.#watch.trace === true);
       this.#stepFault = undefined;
       const view = before && { ...this.#viewOf(timeline, before), ...answers };

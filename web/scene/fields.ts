@@ -124,6 +124,16 @@ export function optional<const Entries extends v.ObjectEntries>(entries: Entries
   ) as Optional<Entries>;
 }
 
+/** A table whose entries are built when they are first read, so that a scene pays only for the types that it uses. */
+export function onFirstUse<Table>(builders: { [Key in keyof Table]: () => Table[Key] }): Table {
+  const table = {} as Table;
+  for (const key of Object.keys(builders) as (keyof Table)[]) {
+    let built: unknown;
+    Object.defineProperty(table, key, { enumerable: true, get: () => (built ??= builders[key]()) });
+  }
+  return table;
+}
+
 /** One property of a scene object: a leaf, or a group of further properties. */
 export interface Property {
   key: string;

@@ -43,7 +43,7 @@ export const surfaceSchema = f.record(
 
 export const worldSchema = f.record(
   f.optional({
-    gravity: f.vector({ initial: DEFAULT_GRAVITY, unit: "m/s²" }),
+    gravity: f.vector({ initial: DEFAULT_GRAVITY, unit: "m/s^2" }),
     timestep: f.number({ min: 1e-6, max: 1, initial: DEFAULT_TIMESTEP, unit: "s" }),
     solver: f.choice(SOLVERS, "quick"),
     strategy: f.choice(STRATEGIES, "once"),
@@ -64,8 +64,8 @@ const bodyTraits = f.optional({
   velocity: f.vector({ initial: ORIGIN, unit: "m/s" }),
   angularVelocity: f.vector({ initial: ORIGIN, unit: "rad/s" }),
   mass: f.number({ min: 0, above: true, initial: 1, unit: "kg" }),
-  inertia: f.vector({ min: 0, above: true, unit: "kg·m²" }),
-  inertiaProducts: f.vector({ initial: ORIGIN, unit: "kg·m²" }),
+  inertia: f.vector({ min: 0, above: true, unit: "kg m^2" }),
+  inertiaProducts: f.vector({ initial: ORIGIN, unit: "kg m^2" }),
   centerOfMass: f.vector(metres),
   kinematic: f.flag(false),
   gravity: f.flag(true),
@@ -92,33 +92,37 @@ const isNumberList = (value: unknown): boolean =>
   Array.isArray(value) && value.every((item) => typeof item === "number" && Math.abs(item) <= f.LARGEST);
 const numbers = () => f.data(v.custom<readonly number[]>(isNumberList, "must be a flat list of finite numbers"));
 
-export const GEOM_SCHEMAS = {
-  box: geom("box", { size: f.vector({ min: 0, above: true, ...metres }) }),
-  sphere: geom("sphere", { radius: length() }),
-  capsule: geom("capsule", { radius: length(), length: f.number({ min: 0, ...metres }) }),
-  cylinder: geom("cylinder", { radius: length(), length: length() }),
-  plane: kind("plane", {
-    ...named,
-    ...f.optional({ normal: f.direction([0, 1, 0]), offset: f.number({ initial: 0, ...metres }) }),
-    ...geomTraits,
-  }),
-  ray: geom("ray", {
-    length: length(),
-    ...f.optional({ firstContact: f.flag(false), backfaceCull: f.flag(false), closestHit: f.flag(false) }),
-  }),
-  convex: geom("convex", {
-    points: f.data(
-      v.pipe(v.array(f.triple(), "must be a list of points"), v.minLength(4, "must have at least 4 points")),
-    ),
-  }),
-  trimesh: geom("trimesh", { vertices: numbers(), indices: numbers() }),
-  heightfield: geom("heightfield", {
-    size: f.pair({ min: 0, above: true, ...metres }),
-    samples: f.pair({ min: 2, max: 32768, integer: true }),
-    heights: numbers(),
-    ...f.optional({ thickness: f.number({ min: 0, initial: 1, ...metres }) }),
-  }),
-};
+export const GEOM_SCHEMAS = f.onFirstUse({
+  box: () => geom("box", { size: f.vector({ min: 0, above: true, ...metres }) }),
+  sphere: () => geom("sphere", { radius: length() }),
+  capsule: () => geom("capsule", { radius: length(), length: f.number({ min: 0, ...metres }) }),
+  cylinder: () => geom("cylinder", { radius: length(), length: length() }),
+  plane: () =>
+    kind("plane", {
+      ...named,
+      ...f.optional({ normal: f.direction([0, 1, 0]), offset: f.number({ initial: 0, ...metres }) }),
+      ...geomTraits,
+    }),
+  ray: () =>
+    geom("ray", {
+      length: length(),
+      ...f.optional({ firstContact: f.flag(false), backfaceCull: f.flag(false), closestHit: f.flag(false) }),
+    }),
+  convex: () =>
+    geom("convex", {
+      points: f.data(
+        v.pipe(v.array(f.triple(), "must be a list of points"), v.minLength(4, "must have at least 4 points")),
+      ),
+    }),
+  trimesh: () => geom("trimesh", { vertices: numbers(), indices: numbers() }),
+  heightfield: () =>
+    geom("heightfield", {
+      size: f.pair({ min: 0, above: true, ...metres }),
+      samples: f.pair({ min: 2, max: 32768, integer: true }),
+      heights: numbers(),
+      ...f.optional({ thickness: f.number({ min: 0, initial: 1, ...metres }) }),
+    }),
+});
 
 const space = <const Type extends string, const Entries extends v.ObjectEntries>(type: Type, own: Entries) =>
   kind(type, {
@@ -128,32 +132,36 @@ const space = <const Type extends string, const Entries extends v.ObjectEntries>
     ...filtered,
   });
 
-export const SPACE_SCHEMAS = {
-  tree: space("tree", {}),
-  simple: space("simple", {}),
-  hash: space("hash", { levels: f.pair({ min: -MAX_HASH_LEVEL, max: MAX_HASH_LEVEL, integer: true }) }),
-  quadtree: space("quadtree", {
-    center: f.vector(metres),
-    extents: f.vector({ min: 0, above: true, ...metres }),
-    depth: f.number({ min: 0, max: MAX_QUADTREE_DEPTH, integer: true }),
-  }),
-  sap: space("sap", { axes: f.choice(SAP_AXES, "xzy") }),
-};
+export const SPACE_SCHEMAS = f.onFirstUse({
+  tree: () => space("tree", {}),
+  simple: () => space("simple", {}),
+  hash: () => space("hash", { levels: f.pair({ min: -MAX_HASH_LEVEL, max: MAX_HASH_LEVEL, integer: true }) }),
+  quadtree: () =>
+    space("quadtree", {
+      center: f.vector(metres),
+      extents: f.vector({ min: 0, above: true, ...metres }),
+      depth: f.number({ min: 0, max: MAX_QUADTREE_DEPTH, integer: true }),
+    }),
+  sap: () => space("sap", { axes: f.choice(SAP_AXES, "xzy") }),
+});
 
-export const repeatSchema = kind("repeat", {
-  ...named,
-  count: f.vector({ min: 1, max: 1e6, integer: true }),
-  spacing: f.vector({ min: 0, ...metres }),
-  geoms: v.pipe(list, v.minLength(1, "must list at least one geom")),
-  ...f.optional({
-    position: point(),
-    layout: f.choice(["grid", "pyramid"], "grid"),
-    jitter: f.vector({ min: 0, initial: ORIGIN, ...metres }),
-    turn: f.flag(false),
-    seed: f.number({ min: 0, max: 0xffffffff, integer: true, initial: 1 }),
-    static: f.flag(false),
-    body: f.record(bodyTraits),
-  }),
+export const REPEAT_SCHEMAS = f.onFirstUse({
+  repeat: () =>
+    kind("repeat", {
+      ...named,
+      count: f.vector({ min: 1, max: 1e6, integer: true }),
+      spacing: f.vector({ min: 0, ...metres }),
+      geoms: v.pipe(list, v.minLength(1, "must list at least one geom")),
+      ...f.optional({
+        position: point(),
+        layout: f.choice(["grid", "pyramid"], "grid"),
+        jitter: f.vector({ min: 0, initial: ORIGIN, ...metres }),
+        turn: f.flag(false),
+        seed: f.number({ min: 0, max: 0xffffffff, integer: true, initial: 1 }),
+        static: f.flag(false),
+        body: f.record(bodyTraits),
+      }),
+    }),
 });
 
 const softness = f.optional({ erp: share(), cfm: f.number({ min: 0 }) });
@@ -175,49 +183,52 @@ const joint = <const Type extends string, const Entries extends v.ObjectEntries>
     ...f.optional({ collide: f.flag(false), enabled: f.flag(true) }),
   });
 
-export const JOINT_SCHEMAS = {
-  ball: joint("ball", { anchor, ...softness }),
-  hinge: joint("hinge", { anchor, axis, ...oneFreedom, ...softness }),
-  slider: joint("slider", { axis, ...oneFreedom, ...softness }),
-  universal: joint("universal", { anchor, axis, axis2: axis, ...twoFreedoms, ...softness }),
-  hinge2: joint("hinge2", {
-    anchor,
-    axis,
-    axis2: axis,
-    ...oneFreedom,
-    ...f.optional({ anchor2: f.vector(metres), motor2: motor, suspension: f.record(softness) }),
-    ...softness,
-  }),
-  fixed: joint("fixed", softness),
-  piston: joint("piston", { anchor, axis, ...twoFreedoms, ...softness }),
-  pr: joint("pr", { anchor, axis, axis2: axis, ...twoFreedoms, ...softness }),
-  pu: joint("pu", { anchor, axis, axis2: axis, axis3: axis, ...threeFreedoms, ...softness }),
-  amotor: joint("amotor", {
-    ...f.optional({ mode: f.choice(AMOTOR_MODES, "user") }),
-    ...motorAxes,
-    ...threeFreedoms,
-    ...softness,
-  }),
-  lmotor: joint("lmotor", { ...motorAxes, ...threeMotors, ...softness }),
-  plane2d: joint("plane2d", threeMotors),
-  dball: joint("dball", { anchor, anchor2: anchor, ...f.optional({ distance: length() }), ...softness }),
-  dhinge: joint("dhinge", { anchor, anchor2: anchor, axis, ...softness }),
-  transmission: joint("transmission", {
-    anchor,
-    anchor2: anchor,
-    axis,
-    ...f.optional({
-      mode: f.choice(TRANSMISSION_MODES, "parallel"),
+export const JOINT_SCHEMAS = f.onFirstUse({
+  ball: () => joint("ball", { anchor, ...softness }),
+  hinge: () => joint("hinge", { anchor, axis, ...oneFreedom, ...softness }),
+  slider: () => joint("slider", { axis, ...oneFreedom, ...softness }),
+  universal: () => joint("universal", { anchor, axis, axis2: axis, ...twoFreedoms, ...softness }),
+  hinge2: () =>
+    joint("hinge2", {
+      anchor,
+      axis,
       axis2: axis,
-      ratio: f.number({ min: 0, above: true, initial: 1 }),
-      radius: length(),
-      radius2: length(),
-      backlash: f.number({ min: 0, initial: 0, ...metres }),
+      ...oneFreedom,
+      ...f.optional({ anchor2: f.vector(metres), motor2: motor, suspension: f.record(softness) }),
+      ...softness,
     }),
-    ...softness,
-  }),
-  null: joint("null", {}),
-};
+  fixed: () => joint("fixed", softness),
+  piston: () => joint("piston", { anchor, axis, ...twoFreedoms, ...softness }),
+  pr: () => joint("pr", { anchor, axis, axis2: axis, ...twoFreedoms, ...softness }),
+  pu: () => joint("pu", { anchor, axis, axis2: axis, axis3: axis, ...threeFreedoms, ...softness }),
+  amotor: () =>
+    joint("amotor", {
+      ...f.optional({ mode: f.choice(AMOTOR_MODES, "user") }),
+      ...motorAxes,
+      ...threeFreedoms,
+      ...softness,
+    }),
+  lmotor: () => joint("lmotor", { ...motorAxes, ...threeMotors, ...softness }),
+  plane2d: () => joint("plane2d", threeMotors),
+  dball: () => joint("dball", { anchor, anchor2: anchor, ...f.optional({ distance: length() }), ...softness }),
+  dhinge: () => joint("dhinge", { anchor, anchor2: anchor, axis, ...softness }),
+  transmission: () =>
+    joint("transmission", {
+      anchor,
+      anchor2: anchor,
+      axis,
+      ...f.optional({
+        mode: f.choice(TRANSMISSION_MODES, "parallel"),
+        axis2: axis,
+        ratio: f.number({ min: 0, above: true, initial: 1 }),
+        radius: length(),
+        radius2: length(),
+        backlash: f.number({ min: 0, initial: 0, ...metres }),
+      }),
+      ...softness,
+    }),
+  null: () => joint("null", {}),
+});
 
 const cameraEntries = {
   position: point(),
@@ -268,7 +279,7 @@ export type JointDef = Output<typeof JOINT_SCHEMAS>;
 export type GeomDef =
   | Exclude<Output<typeof GEOM_SCHEMAS>, { type: "plane" }>
   | (v.InferOutput<typeof GEOM_SCHEMAS.plane> & { body?: undefined; position?: undefined; quaternion?: undefined });
-export type RepeatDef = Replace<v.InferOutput<typeof repeatSchema>, { geoms: GeomDef[] }>;
+export type RepeatDef = Replace<Output<typeof REPEAT_SCHEMAS>, { geoms: GeomDef[] }>;
 interface Members {
   children?: NodeDef[];
 }

@@ -11,15 +11,15 @@ import {
   JOINT_SCHEMAS,
   type JointDef,
   type NodeDef,
+  REPEAT_SCHEMAS,
   type RepeatDef,
-  repeatSchema,
   type Scene,
   SPACE_SCHEMAS,
   sceneSchema,
 } from "./format.js";
 
 const MOST_ISSUES = 20;
-const NODE_SCHEMAS = { ...GEOM_SCHEMAS, ...SPACE_SCHEMAS, repeat: repeatSchema };
+const NODE_SCHEMAS = [GEOM_SCHEMAS, SPACE_SCHEMAS, REPEAT_SCHEMAS];
 
 /** Parts that have passed. Scenes are never changed in place, so an edit needs only its new parts checked. */
 const passed = new WeakSet<object>();
@@ -29,7 +29,7 @@ const isObject = (value: unknown): value is Record<string, unknown> =>
 
 function brief(value: unknown): string {
   const text = typeof value === "number" ? String(value) : (JSON.stringify(value) ?? "nothing");
-  return text.length > 40 ? `${text.slice(0, 37)}…` : text;
+  return text.length > 40 ? `${text.slice(0, 37)}...` : text;
 }
 
 function notOneOf(value: unknown, options: readonly string[]): string {
@@ -96,11 +96,12 @@ class Validator {
   }
 
   /** Checks an object against the schema that its `type` selects. */
-  checkKind(schemas: Record<string, v.GenericSchema>, value: unknown, path: Path): boolean {
+  checkKind(tables: Record<string, v.GenericSchema>[], value: unknown, path: Path): boolean {
     if (!isObject(value)) return this.check(v.unknown(), value, path);
-    if (typeof value.type === "string" && Object.hasOwn(schemas, value.type))
-      return this.check(schemas[value.type], value, path);
-    this.report([...path, "type"], notOneOf(value.type, Object.keys(schemas)));
+    const { type } = value;
+    const table = typeof type === "string" && tables.find((each) => Object.hasOwn(each, type));
+    if (table) return this.check(table[type], value, path);
+    this.report([...path, "type"], notOneOf(type, tables.flatMap(Object.keys)));
     return false;
   }
 
@@ -113,7 +114,7 @@ class Validator {
 
   node(value: unknown, path: Path, depth: number): void {
     const visit = () => {
-      if (!this.checkKind(depth === 0 ? SPACE_SCHEMAS : NODE_SCHEMAS, value, path)) return;
+      if (!this.checkKind(depth === 0 ? [SPACE_SCHEMAS] : NODE_SCHEMAS, value, path)) return;
       const node = value as NodeDef;
       if (isGeomDef(node)) this.geom(node, path);
       else if (!isSpaceDef(node)) this.repeat(node, path);
@@ -143,7 +144,7 @@ class Validator {
     } else if (geom.type === "heightfield" && geom.heights.length !== geom.samples[0] * geom.samples[1]) {
       this.report(
         [...path, "heights"],
-        `has ${geom.heights.length} numbers, but samples asks for ${geom.samples.join(" × ")}`,
+        `has ${geom.heights.length} numbers, but samples asks for ${geom.samples.join(" by ")}`,
       );
     }
   }
@@ -151,7 +152,7 @@ class Validator {
   repeat(repeat: RepeatDef, path: Path): void {
     for (const [i, geom] of repeat.geoms.entries()) {
       const place = [...path, "geoms", i];
-      if (!this.checkKind(GEOM_SCHEMAS, geom, place)) continue;
+      if (!this.checkKind([GEOM_SCHEMAS], geom, place)) continue;
       this.geom(geom, place);
       if (geom.type === "plane") this.report(place, "a plane has no position, so it cannot be repeated");
       for (const key of ["name", "body", "position"] as const) {
@@ -162,7 +163,7 @@ class Validator {
   }
 
   joint(value: unknown, path: Path): void {
-    if (!this.checkKind(JOINT_SCHEMAS, value, path)) return;
+    if (!this.checkKind([JOINT_SCHEMAS], value, path)) return;
     const [first, second] = (value as JointDef).bodies;
     if (first === second) this.report([...path, "bodies"], "must name two different bodies, of which one may be null");
   }

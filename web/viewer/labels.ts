@@ -1,6 +1,10 @@
 import { type Camera, Vector3 } from "three";
 import type { Pen } from "./pen.js";
 
+/** In pixels. A label that would cover another is lifted by quarters of this. */
+const LINE_HEIGHT = 17;
+const MOST_LIFTS = 12;
+
 /** Text over the canvas. It is made of elements, so that it is sharp in any script and is never read as markup. */
 export class Labels {
   readonly element = document.createElement("div");
@@ -11,7 +15,10 @@ export class Labels {
     this.element.style.cssText = "position:absolute;inset:0;overflow:hidden;pointer-events:none";
   }
 
-  show(labels: Pen["labels"], camera: Camera, width: number, height: number): void {
+  show(labels: Pen["labels"], camera: Camera, width: number, height: number, weight: number): void {
+    // Sizes are estimated, because measuring them would force a layout for each label.
+    const line = LINE_HEIGHT * (0.5 + weight / 2);
+    const taken: { left: number; right: number; middle: number }[] = [];
     const { children } = this.element;
     while (children.length > labels.length) this.element.lastElementChild?.remove();
     while (children.length < labels.length) this.element.append(document.createElement("span"));
@@ -22,7 +29,17 @@ export class Labels {
       span.hidden = !(Math.abs(z) < 1);
       span.className = color ? "space" : "";
       span.style.borderColor = color ?? "";
-      span.style.translate = `${(((1 + x) * width) / 2).toFixed(1)}px ${(((1 - y) * height) / 2).toFixed(1)}px`;
+      const at = ((1 + x) * width) / 2;
+      const size = (text.length + 2) * 0.38 * line;
+      const left = color ? at : at - size / 2;
+      const box = { left, right: left + size, middle: ((1 - y) * height) / 2 - (color ? 0.65 * line : 0) };
+      const collides = () =>
+        taken.some(
+          (other) => other.left < box.right && box.left < other.right && Math.abs(other.middle - box.middle) < line,
+        );
+      for (let lifts = 0; lifts < MOST_LIFTS && collides(); lifts++) box.middle -= line / 4;
+      taken.push(box);
+      span.style.translate = `${at.toFixed(1)}px ${box.middle.toFixed(1)}px`;
     }
   }
 }

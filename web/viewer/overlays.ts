@@ -2,7 +2,7 @@ import { add, length, scale, subtract, type Triple } from "../binding/math.js";
 import { BodyState, CONTACT_STRIDE, ContactField, ContactFlag, STATE_STRIDE } from "../binding/records.js";
 import { isPair, isReal, readContacts, toWorld, tripleAt, wordsOf } from "../runner/contacts.js";
 import type { Layout, StepView } from "../runner/protocol.js";
-import { type Palette, SPACE_COLORS, spaceColors } from "./palette.js";
+import { type Palette, spaceColors } from "./palette.js";
 import { colorOf, type Pen } from "./pen.js";
 
 export const OVERLAYS = [
@@ -100,12 +100,12 @@ export function drawCells({ pen, view }: Sketch): void {
   }
 }
 
-export const levelColor = (level: number): string => SPACE_COLORS.at(level % SPACE_COLORS.length) as string;
+const LEVEL_COLORS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
+export const levelColor = (level: number): string => LEVEL_COLORS.at(level % LEVEL_COLORS.length) as string;
 
 export function drawJoints({ pen, palette, layout, states }: Sketch): void {
   const color = colorOf(palette.ink);
-  const [dots, lines] =
-    layout.joints.length > MOST_CONTACTS_ON_TOP ? [pen.specks, pen.faint] : [pen.specks, pen.outline];
+  const { specks: dots, outline: lines } = pen;
   for (const { ends, axis } of layout.joints) {
     const anchors = ends.map(({ body, anchor }) => toWorld(states, body, anchor));
     for (const [i, { body }] of ends.entries())
@@ -158,7 +158,7 @@ export function drawLabels({ pen, layout, view, states }: Sketch, names: boolean
   const withNames = names && layout.geoms.length <= MOST_NAMES;
   for (const { id, label } of layout.bodies) pin(label, id);
   for (const { id, name, def, body, repeat } of layout.geoms) {
-    const text = def.label ?? (withNames && !repeat ? name : undefined);
+    const text = def.label ?? (withNames && !repeat && def.type !== "plane" ? name : undefined);
     const at = id * STATE_STRIDE + 8;
     // The middle of a floor is where everything else stands, so a static geom is named at a corner.
     if (text && body === 0 && isFiniteBox(states, at))

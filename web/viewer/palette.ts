@@ -3,7 +3,7 @@ import type { Layout } from "../runner/protocol.js";
 export type ThemeName = "light" | "dark";
 
 /** Okabe and Ito's colours, which stay apart under the common kinds of colour blindness. */
-export const SPACE_COLORS = ["#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#0072b2", "#d55e00"];
+const SPACE_COLORS = ["#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#0072b2", "#d55e00"];
 
 export interface Palette {
   background: string;

@@ -204,10 +204,10 @@ export class Dots extends Marks {
 
 export class Pen extends Group {
   /** Hidden by solids. */
-  readonly faint = new Lines(1, false, 0.6);
   readonly outline = new Lines(1.6, false);
   readonly specks = new Dots(6, false);
   /** Drawn over everything. */
+  readonly faint = new Lines(1.1, true, 0.5);
   readonly thin = new Lines(1.8, true);
   readonly bold = new Lines(3.5, true);
   readonly dots = new Dots(9, true);

@@ -148,7 +148,7 @@ export class Viewer {
     const sunMoved = this.#light();
     if (sunMoved || last?.view !== view || last.fraction !== fraction) this.renderer.shadowMap.needsUpdate = true;
     this.#sketch({ pen: this.#pen, palette: PALETTES[this.#look.theme], layout, view, states: this.states }, step);
-    this.#labels.show(this.#pen.labels, this.rig.camera, this.#size.x, this.#size.y);
+    this.#labels.show(this.#pen.labels, this.rig.camera, this.#size.x, this.#size.y, this.#look.weight);
     this.#stale = false;
     return true;
   }

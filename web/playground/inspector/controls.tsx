@@ -225,7 +225,7 @@ export function Field({ label, unit, children }: { label: string; unit?: string;
   return (
     <div class="field">
       <span class="label">
-        {label} {unit && <small>{unit}</small>}
+        {label} {unit && <small>{unit.replace("^2", "²").replace(" ", "·")}</small>}
       </span>
       <div class="inputs">{children}</div>
     </div>

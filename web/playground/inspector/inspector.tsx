@@ -12,8 +12,8 @@ import {
   JOINT_SCHEMAS,
   type JointDef,
   type NodeDef,
+  REPEAT_SCHEMAS,
   type RepeatDef,
-  repeatSchema,
   SPACE_SCHEMAS,
   type SpaceDef,
   sceneSchema,
@@ -184,7 +184,7 @@ function RepeatInspector({ def, path }: { def: RepeatDef; path: Path }) {
       <Section title={t("type.repeat")}>
         <NameField target={{ kind: "node", name }} />
         <ParentField name={name} />
-        <Properties properties={propertiesOf(repeatSchema)} paths={[path]} skip={["name"]} />
+        <Properties properties={propertiesOf(REPEAT_SCHEMAS.repeat)} paths={[path]} skip={["name"]} />
         <div class="bar">
           <Button
             class="outlined"

@@ -10,7 +10,7 @@ import { samples } from "../state/samples.js";
 import { pair, selectedBody } from "../state/selection.js";
 import { language, projector, theme } from "../state/settings.js";
 import { Button, Segments } from "../ui/button.js";
-import { formatNumber } from "../ui/format.js";
+import { formatNumber, quantity } from "../ui/format.js";
 import { PLOTS, type PlotName, type Series, toCsv } from "./series.js";
 
 const WINDOW_STEPS = 600;
@@ -29,6 +29,10 @@ function subjectOf(name: PlotName): string | undefined {
   return name === "force" ? pair.value?.join(" – ") : "";
 }
 
+/** The legend shows the value under the pointer, or else the newest. */
+const reading = (unit: string) => (chart: uPlot, value: number | null, column: number) =>
+  quantity(value ?? chart.data[column]?.at(-1) ?? Number.NaN, unit);
+
 function createChart(host: HTMLElement, series: Series[]): uPlot {
   const style = getComputedStyle(host);
   const size = projector.value ? 17 : 11;
@@ -45,7 +49,7 @@ function createChart(host: HTMLElement, series: Series[]): uPlot {
     dash: DASHES[i],
     width: projector.value ? 4 : 2,
     points: { show: false },
-    value: (_: uPlot, value: number | null) => (value === null ? unit : `${formatNumber(value)} ${unit}`),
+    value: reading(unit),
   }));
   const options: uPlot.Options = {
     width: host.clientWidth,
@@ -56,7 +60,7 @@ function createChart(host: HTMLElement, series: Series[]): uPlot {
       { ...axis, size: 2.6 * size, values: (_, ticks) => ticks.map((tick) => `${tick} s`) },
       { ...axis, size: 7 * size, values: (_, ticks) => ticks.map((tick) => `${formatNumber(tick)} ${series[0].unit}`) },
     ],
-    series: [{ label: "t", value: (_, value) => (value === null ? "s" : `${formatNumber(value)} s`) }, ...lines],
+    series: [{ label: "t", value: reading("s") }, ...lines],
   };
   return new uPlot(options, [[]], host);
 }
@@ -84,6 +88,7 @@ function Chart({ series }: { series: Series[] }) {
     const rows = samples.between(step - WINDOW_STEPS, step);
     const values = series.map(({ read }) => rows.map(read).map((value) => (Number.isFinite(value) ? value : null)));
     chart.current?.setData([rows.map((row) => row("time")), ...values]);
+    chart.current?.setLegend({});
   });
   return <div ref={host} class="chart" />;
 }

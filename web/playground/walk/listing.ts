@@ -9,8 +9,10 @@ static void near(void *data, dGeomID a, dGeomID b) { @near
     dSpaceCollide2(a, b, data, near); @collide2${
       strategy === "recursive"
         ? `
-    if (dGeomIsSpace(a)) dSpaceCollide((dSpaceID)a, data, near); @interior1
-    if (dGeomIsSpace(b)) dSpaceCollide((dSpaceID)b, data, near); @interior2`
+    if (dGeomIsSpace(a))
+      dSpaceCollide((dSpaceID)a, data, near); @interior1
+    if (dGeomIsSpace(b))
+      dSpaceCollide((dSpaceID)b, data, near); @interior2`
         : ""
     }
     return;
@@ -63,6 +65,7 @@ function near(a, b) { @near
   }
   if (!a.body && !b.body) return; @jointed
   if (a.body && b.body && a.body.isJointedTo(b.body)) return; @jointed
+  if (a.sensor || b.sensor) return;
   for (const contact of a.collide(b)) { @collide
     contacts.addContact(contact, sim.surface(a, b)); @joint
   }
