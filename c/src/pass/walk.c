@@ -53,8 +53,7 @@ NB_INLINE uint32_t whySkip(const nbWorld *world, const nbGeom *a, const nbGeom *
   if ((first && first->world != world) || (second && second->world != world)) {
     return nbSkipResting;
   }
-  bool pushes = (nbIsDynamic(first) && (nbIsAwake(first) || nbIsRestless(second))) ||
-                (nbIsDynamic(second) && (nbIsAwake(second) || nbIsRestless(first)));
+  bool pushes = (nbIsDynamic(first) || nbIsDynamic(second)) && (nbIsRestless(first) || nbIsRestless(second));
   if (!pushes && !nbOnlySenses(a) && !nbOnlySenses(b)) {
     return nbSkipResting;
   }

@@ -83,7 +83,7 @@ typedef struct Approach {
 } Approach;
 
 static Approach approachOf(const nbSoft *soft, const nbBlock *block, const nbRow *from) {
-  const nbEnds *ends = block->ends;
+  const nbEnds copy = *block->ends, *ends = &copy;
   nbBlockRow row;
   nbSetJacobian(soft, ends, from, &row);
   dReal gap = block->joint ? row.error : row.error + nbRowTravel(soft, ends, &row);
@@ -174,7 +174,7 @@ static bool startStrike(const nbSoft *soft, Strike *strike, nbScratch *scratch) 
   if (!nbStartBlock(soft, block, rows, false, scratch)) {
     return false;
   }
-  for (int i = 0; i < block->count; i++) {
+  for (int i = 0; block->rows && i < block->count; i++) {
     block->rows[i].bias = -block->rows[i].target;
   }
   return true;
@@ -203,8 +203,11 @@ static bool strikeAll(const nbSoft *soft, const int *constraints, int count, nbS
     points += pointsOf(&soft->problem, constraints[i]);
   }
   Strike *strikes = nbTake(scratch, Strike, points);
+  if (!strikes) {
+    return false;
+  }
   dReal fastest = 0;
-  for (int i = 0; strikes && i < count; i++) {
+  for (int i = 0; i < count; i++) {
     for (int point = 0; point < pointsOf(&soft->problem, constraints[i]); point++) {
       strikes[used].block = blockOf(&soft->problem, constraints[i], point);
       if (!startStrike(soft, &strikes[used], scratch)) {
@@ -229,7 +232,7 @@ static bool strikeAll(const nbSoft *soft, const int *constraints, int count, nbS
   }
   memset(soft->bodies, 0, sizeof *soft->bodies);
   memset(soft->starts, 0, sizeof *soft->starts);
-  return strikes != NULL;
+  return true;
 }
 
 /* Adds the neighbours of the `hits` chosen so far, nearest first, and lists the bouncers next to them all. */

@@ -314,7 +314,7 @@ NB_INLINE nbWide forceOf(const nbSoft *soft, nbWide impulse) {
 static void store(const nbSoft *soft, int at) {
   Batch *batch = soft->contactBatches[at];
   const Friction *friction = frictionOf(batch);
-  nbWide zero = nbSplat(0), forces[nbMaxManifoldPoints], totals[nbMaxManifoldPoints] = {0};
+  nbWide zero = nbSplat(0), forces[nbMaxManifoldPoints] = {0}, totals[nbMaxManifoldPoints] = {0};
   for (int i = 0; i < batch->pointCount; i++) {
     forces[i] = forceOf(soft, batch->points[i].impulse);
     totals[i] = batch->points[i].total;

@@ -31,11 +31,14 @@ static void keepCarriedAwake(const nbEnds *ends) {
 
 static void fallAsleep(const nbStep *step, nbBody *ring) {
   int count = 0;
-  for (nbBody *body = ring; nbIsAwake(body); body = body->nextAsleep, count++) {
+  nbBody *body = ring;
+  do {
+    count++;
     nbStore(body->motion.velocity, nbSplat(0));
     nbStore(body->motion.spin, nbSplat(0));
     nbSuspend(body);
-  }
+    body = body->nextAsleep;
+  } while (body != ring);
   if (step->trace) {
     nbTraceAdd(step->trace, nbTraceSleep, 0, ring->object.id, 0)[0] = count;
   }
