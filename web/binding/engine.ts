@@ -2,7 +2,7 @@ import { NestboxError } from "./error.js";
 import type { Exports, Pointer } from "./exports.js";
 import type { Quad, Quaternion, Vector3 } from "./math.js";
 import { hasWasmSimd } from "./support.js";
-import { createMemory, readModule } from "./wasm.js";
+import { compileModule, createMemory } from "./wasm.js";
 
 const SCRATCH_BYTES = 1024;
 const WASI_NOT_SUPPORTED = 52;
@@ -14,7 +14,7 @@ export interface Setup {
 }
 
 async function ordinarySetup(): Promise<Setup> {
-  return { module: await WebAssembly.compile(await readModule(false)), memory: createMemory(false) };
+  return { module: await compileModule(false), memory: createMemory(false) };
 }
 
 /** The one wasm instance of a thread, with views of its memory that stay valid as it grows. */

@@ -1,7 +1,7 @@
 import { integer } from "./checks.js";
 import { hasStarted, loadEngine, type Setup } from "./engine.js";
 import { NestboxError } from "./error.js";
-import { createMemory, nodeModule, readModule } from "./wasm.js";
+import { compileModule, createMemory, nodeModule } from "./wasm.js";
 
 const MAX_THREADS = 16;
 const STACK_BYTES = 256 * 1024;
@@ -64,7 +64,7 @@ export async function enableThreads(count: number): Promise<number> {
 
   let helpers: Helper[] = [];
   const engine = await loadEngine(async () => {
-    const setup = { module: await WebAssembly.compile(await readModule(true)), memory: createMemory(true) };
+    const setup = { module: await compileModule(true), memory: createMemory(true) };
     // Each new instance writes the module's initial data, so all of them must exist before the engine starts.
     const started = await Promise.all(Array.from({ length: count - 1 }, () => startHelper(setup)));
     helpers = started.filter((helper) => helper !== undefined);

@@ -29,14 +29,15 @@ async function inflate(bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array<Array
 }
 
 /** The wasm module. One binary serves with or without threads: the only difference is a flag on its memory import. */
-export async function readModule(shared: boolean): Promise<Uint8Array<ArrayBuffer>> {
+export async function compileModule(shared: boolean): Promise<WebAssembly.Module> {
   const bytes = await inflate(decodeBase64(packed));
   if (shared) {
     const declaration = "\x03env\x06memory\x02";
     const flags = String.fromCharCode(...bytes.subarray(0, 4096)).indexOf(declaration) + declaration.length;
     bytes[flags] |= 2;
   }
-  return bytes;
+  // Node has no page to keep responsive, and there the trip through the thread pool costs more than the compiling.
+  return nodeModule("node:zlib") ? new WebAssembly.Module(bytes) : WebAssembly.compile(bytes);
 }
 
 export const createMemory = (shared: boolean): WebAssembly.Memory => new WebAssembly.Memory({ ...PAGES, shared });

@@ -3,6 +3,8 @@
 #include "base/team.h"
 #include "space/space.h"
 
+#include <stdatomic.h>
+
 /* Filing a box again costs about a hundred times as much as carrying an idle pair for a step, so boxes are generous:
  * a margin all round, and the travel of several steps ahead, up to a few times the geom's size. */
 static const dReal marginShare = 0.2F, stepsAhead = 16, mostAhead = 6;
@@ -22,7 +24,7 @@ typedef struct Repair {
   int movedCount, added, dropped;
   bool restingChanged; /* A pair among the resting ones may have to go, or to become live. */
   bool liveChanged;
-  nbHits hits;
+  int64_t tests;
 } Repair;
 
 void nbUnplaceProxy(nbSpace *space, int proxy) {
@@ -150,28 +152,50 @@ static void takeChanges(Repair *repair) {
   space->container.changed.count = 0;
 }
 
-/* Drops the pairs from `start` on that have parted or name a retired proxy. The rest keep their order. */
-static int dropPairs(nbSpace *space, int start, int64_t *tests) {
-  const uint8_t *states = space->states.items;
-  nbSpacePair *pairs = space->pairs.items;
-  int kept = start, resting = space->restingCount;
-  for (int i = start; i < space->pairs.count; i++) {
-    nbSpacePair pair = pairs[i];
-    int first = states[pair.first], second = states[pair.second];
+typedef struct Parting {
+  const nbSpace *space;
+  int start;
+  _Atomic int tests, dropped;
+} Parting;
+
+/* Threads share this. A pair that must go loses its first proxy. */
+static void markParted(void *argument, int begin, int end) {
+  Parting *parting = argument;
+  const uint8_t *states = parting->space->states.items;
+  const nbBounds *boxes = parting->space->boxes.items;
+  nbSpacePair *pairs = parting->space->pairs.items;
+  int tests = 0, dropped = 0;
+  for (int i = parting->start + begin; i < parting->start + end; i++) {
+    int first = states[pairs[i].first], second = states[pairs[i].second];
     if ((first | second) & (nbProxyMoved | nbProxyRetired)) {
-      (*tests)++;
+      tests++;
       if (!(first & nbProxyPlaced) || !(second & nbProxyPlaced) ||
-          !nbBoundsOverlap(space->boxes.items[pair.first], space->boxes.items[pair.second])) {
-        resting -= i < space->restingCount;
-        continue;
+          !nbBoundsOverlap(boxes[pairs[i].first], boxes[pairs[i].second])) {
+        pairs[i].first = -1;
+        dropped++;
       }
     }
-    pairs[kept++] = pair;
   }
-  int dropped = space->pairs.count - kept;
-  space->pairs.count = kept;
-  space->restingCount = resting;
-  return dropped;
+  parting->tests += tests;
+  parting->dropped += dropped;
+}
+
+/* Drops the pairs from `start` on that have parted or name a retired proxy. The rest keep their order. */
+static int dropPairs(nbSpace *space, int start, int64_t *tests) {
+  Parting parting = {.space = space, .start = start};
+  nbShare(markParted, &parting, space->pairs.count - start, 1024);
+  *tests += parting.tests;
+  nbSpacePair *pairs = space->pairs.items;
+  for (int i = start, kept = start, resting = space->restingCount, end = parting.dropped ? space->pairs.count : 0;
+       i < end; i++) {
+    nbSpacePair pair = pairs[kept] = pairs[i];
+    kept += pair.first >= 0;
+    if (i < resting && pair.first < 0) {
+      space->restingCount--;
+    }
+  }
+  space->pairs.count -= parting.dropped;
+  return parting.dropped;
 }
 
 void nbRecycleProxies(nbSpace *space) {
@@ -194,30 +218,75 @@ static bool wasPaired(const Repair *repair, const Moved *moved, int other) {
   return otherMoved->wasPlaced && nbBoundsOverlap(moved->before, otherMoved->before);
 }
 
+typedef nbArray(nbSortItem) Found;
+
+static bool findPartners(const Repair *repair, const Moved *moved, nbHits *hits, nbScratch *scratch, Found *found) {
+  const nbSpace *space = repair->space;
+  int proxy = moved->proxy;
+  if (!(space->states.items[proxy] & nbProxyPlaced)) {
+    return true;
+  }
+  nbQuerySpace(space, space->boxes.items[proxy], hits);
+  for (int i = 0; i < hits->count; i++) {
+    int other = hits->items[i];
+    if (((space->states.items[other] & nbProxyMoved) && other <= proxy) || wasPaired(repair, moved, other)) {
+      continue;
+    }
+    if (!nbRoomForOne(scratch, *found)) {
+      return false;
+    }
+    uint64_t mine = space->summaries.items[proxy].serial, theirs = space->summaries.items[other].serial;
+    found->items[found->count++] = mine < theirs
+                                       ? (nbSortItem){mine << 32 | theirs, (uint64_t)proxy << 32 | (uint32_t)other}
+                                       : (nbSortItem){theirs << 32 | mine, (uint64_t)other << 32 | (uint32_t)proxy};
+  }
+  return true;
+}
+
+typedef struct Search {
+  Repair *repair;
+  Found found;
+  bool failed;
+  atomic_flag busy; /* Guards the two above, and the repair's scratch and count of tests. */
+} Search;
+
+/* Threads share this, each with memory of its own until it hands in what it has found. */
+static void search(void *argument, int begin, int end) {
+  Search *all = argument;
+  Repair *repair = all->repair;
+  nbScratch *scratch = nbBorrowScratch(repair->space->index->context);
+  nbHits hits = {.items = nbTake(scratch, int, repair->space->geoms.count)};
+  Found found = {0};
+  bool whole = hits.items != NULL;
+  for (int i = begin; i < end && whole; i++) {
+    whole = findPartners(repair, &repair->moved[i], &hits, scratch, &found);
+  }
+  while (atomic_flag_test_and_set(&all->busy)) {
+  }
+  for (int i = 0; i < found.count && whole; i++) {
+    whole = nbRoomForOne(repair->scratch, all->found);
+    if (whole) {
+      all->found.items[all->found.count++] = found.items[i];
+    }
+  }
+  all->failed |= !whole;
+  repair->tests += hits.tests;
+  atomic_flag_clear(&all->busy);
+  nbReturnScratch(scratch);
+}
+
 /* New pairs join in order of their geoms' serials, so the list is the same for every kind of space. */
 static bool addPairs(Repair *repair) {
   nbSpace *space = repair->space;
-  nbArray(nbSortItem) found = {0};
-  for (const Moved *moved = repair->moved; moved < repair->moved + repair->movedCount; moved++) {
-    int proxy = moved->proxy;
-    if (!(space->states.items[proxy] & nbProxyPlaced)) {
-      continue;
-    }
-    nbQuerySpace(space, space->boxes.items[proxy], &repair->hits);
-    for (int i = 0; i < repair->hits.count; i++) {
-      int other = repair->hits.items[i];
-      if (((space->states.items[other] & nbProxyMoved) && other <= proxy) || wasPaired(repair, moved, other)) {
-        continue;
-      }
-      if (!nbRoomForOne(repair->scratch, found)) {
-        return false;
-      }
-      uint64_t mine = space->geoms.items[proxy]->object.serial, theirs = space->geoms.items[other]->object.serial;
-      found.items[found.count++] = mine < theirs
-                                       ? (nbSortItem){mine << 32 | theirs, (uint64_t)proxy << 32 | (uint32_t)other}
-                                       : (nbSortItem){theirs << 32 | mine, (uint64_t)other << 32 | (uint32_t)proxy};
-    }
+  Search all = {.repair = repair, .busy = ATOMIC_FLAG_INIT};
+  if (repair->movedCount == 0) {
+    return true;
   }
+  nbShare(search, &all, repair->movedCount, 8);
+  if (all.failed) {
+    return false;
+  }
+  Found found = all.found;
   nbSortItem *spare = nbTake(repair->scratch, nbSortItem, found.count);
   if (!spare || !nbReserve(space->index->context, space->pairs, space->pairs.count + found.count)) {
     return false;
@@ -258,7 +327,7 @@ static bool mend(Repair *repair) {
   repair->moved = nbTake(repair->scratch, Moved, space->container.changed.count);
   repair->findings = nbTake(repair->scratch, uint8_t, space->container.changed.count);
   repair->movedAt = nbTake(repair->scratch, int, space->geoms.count);
-  repair->hits.items = nbTake(repair->scratch, int, space->geoms.count);
+
   if (nbScratchFailed(repair->scratch)) {
     return false;
   }
@@ -269,7 +338,7 @@ static bool mend(Repair *repair) {
   }
   if (repair->movedCount > 0 || space->retiredCount > 0) {
     bool all = repair->restingChanged || space->retiredCount > 0;
-    repair->dropped = dropPairs(space, all ? 0 : space->restingCount, &repair->hits.tests);
+    repair->dropped = dropPairs(space, all ? 0 : space->restingCount, &repair->tests);
     space->retiredCount = 0;
   }
   int firstNew = space->pairs.count;
@@ -293,13 +362,13 @@ bool nbRepairSpace(nbSpace *space, int64_t *tests) {
   Repair repair = {.space = space, .scratch = nbBorrowScratch(context)};
   bool mended = mend(&repair);
   nbReturnScratch(repair.scratch);
-  *tests += repair.hits.tests;
+  *tests += repair.tests;
 
   nbTrace *trace = nbTraceOf(context);
   if (trace && mended) {
     const float values[] = {refreshed,
                             repair.movedCount,
-                            repair.hits.tests,
+                            repair.tests,
                             repair.added,
                             repair.dropped,
                             space->pairs.count,

@@ -45,7 +45,7 @@ export async function start({ variant = "pass", threads }) {
   const { enableThreads, loadScene } = await import("../../../dist/index.js");
   if (threads) await enableThreads(threads);
   return async (scene) => {
-    const sim = await loadScene(JSON.stringify(toSceneFile(scene)));
+    const sim = await loadScene(toSceneFile(scene));
     return {
       step: STEPPERS[variant](sim, scene),
       read(i) {
