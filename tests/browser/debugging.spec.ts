@@ -160,10 +160,7 @@ test("the microscope reads m·g under a resting box, and friction at its limit u
   expect(before - after).toBeCloseTo((0.6 * G) / 60, 2);
 });
 
-test("the bench shows the axes tried for two boxes, the clipped face, and GJK for round shapes", async ({
-  app,
-  page,
-}) => {
+test("the bench shows the axes tried for two boxes, the clipped face, and GJK for a hull", async ({ app, page }) => {
   await app.visit("?scene=bench");
   await app.item("B").click();
   await app.type(app.input("Position y"), "0.9");
@@ -186,7 +183,7 @@ test("the bench shows the axes tried for two boxes, the clipped face, and GJK fo
     "Candidate",
     "Result",
   ]);
-  await app.list("Type").selectOption("cylinder");
+  await app.list("Type").selectOption("convex");
   await page.getByRole("listbox").press("Home");
   await expect(calls(page).filter({ hasText: "GJK simplex" }).first()).toBeVisible();
 });

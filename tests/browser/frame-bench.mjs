@@ -21,25 +21,33 @@ try {
 
   // Drawing is left out. All else that the thread does is counted, in CPU time: messages, panels, layout, collection.
   await page.evaluate(() => {
-    window.frameCount = 0;
-    playground.viewer.render = () => window.frameCount++;
+    const counts = [0, 0];
+    const { viewer } = playground;
+    const prepare = viewer.prepare.bind(viewer);
+    viewer.prepare = (moment) => {
+      counts[0]++;
+      return prepare(moment);
+    };
+    viewer.render = () => counts[1]++;
+    window.counts = counts;
   });
   const session = await page.context().newCDPSession(page);
   await session.send("Performance.enable", { timeDomain: "threadTicks" });
   const read = async () => {
     const { metrics } = await session.send("Performance.getMetrics");
-    return [metrics.find(({ name }) => name === "TaskDuration").value, await page.evaluate(() => window.frameCount)];
+    return [metrics.find(({ name }) => name === "TaskDuration").value, ...(await page.evaluate(() => window.counts))];
   };
   const reach = (step) =>
     page.waitForFunction((n) => playground.client.status.step >= n, step, { polling: 500, timeout: 0 });
   await reach(60);
   const before = await read();
   await reach(60 + STEPS);
-  const [seconds, frames] = (await read()).map((value, i) => value - before[i]);
+  const [seconds, frames, moving] = (await read()).map((value, i) => value - before[i]);
   console.log(`${cpus()[0].model}, Chromium ${browser.version()}`);
-  console.log(
-    `Main thread: ${((1000 * seconds) / frames).toFixed(2)} ms for each of ${frames} frames. Draw calls: ${calls}.`,
-  );
+  const each = (count) => `${((1000 * seconds) / count).toFixed(2)} ms`;
+  console.log(`Main thread: ${each(frames)} for each of ${frames} frames.`);
+  console.log(`If all of it is charged to the ${moving} frames that had new poses: ${each(moving)}.`);
+  console.log(`Draw calls, shadows included: ${calls}.`);
 } finally {
   await browser.close();
   site.close();

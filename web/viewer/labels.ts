@@ -9,10 +9,11 @@ const MOST_LIFTS = 12;
 export class Labels {
   readonly element = document.createElement("div");
   readonly #point = new Vector3();
+  readonly #shown = new WeakMap<Element, { content: string; translate: string }>();
 
   constructor() {
     this.element.className = "nestbox-labels";
-    this.element.style.cssText = "position:absolute;inset:0;overflow:hidden;pointer-events:none";
+    this.element.style.cssText = "position:absolute;inset:0;overflow:hidden;pointer-events:none;contain:strict";
   }
 
   show(labels: Pen["labels"], camera: Camera, width: number, height: number, weight: number): void {
@@ -25,10 +26,6 @@ export class Labels {
     for (const [i, { text, position, color }] of labels.entries()) {
       const span = children[i] as HTMLElement;
       const { x, y, z } = this.#point.set(...position).project(camera);
-      if (span.textContent !== text) span.textContent = text;
-      span.hidden = !(Math.abs(z) < 1);
-      span.className = color ? "space" : "";
-      span.style.borderColor = color ?? "";
       const at = ((1 + x) * width) / 2;
       const size = (text.length + 2) * 0.38 * line;
       const left = color ? at : at - size / 2;
@@ -39,7 +36,18 @@ export class Labels {
         );
       for (let lifts = 0; lifts < MOST_LIFTS && collides(); lifts++) box.middle -= line / 4;
       taken.push(box);
-      span.style.translate = `${at.toFixed(1)}px ${box.middle.toFixed(1)}px`;
+
+      // Writing what is there already would still make the browser style and paint the label again.
+      const hidden = !(Math.abs(z) < 1);
+      const content = `${hidden} ${color} ${text}`;
+      const translate = `${at.toFixed(1)}px ${box.middle.toFixed(1)}px`;
+      const shown = this.#shown.get(span);
+      if (shown?.content !== content) {
+        Object.assign(span, { textContent: text, hidden, className: color ? "space" : "" });
+        span.style.borderColor = color ?? "";
+      }
+      if (shown?.translate !== translate) span.style.translate = translate;
+      this.#shown.set(span, { content, translate });
     }
   }
 }
