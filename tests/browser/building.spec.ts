@@ -197,6 +197,8 @@ test("a move changes the start state at step 0, and only the run after that", as
   await app.button("Undo").click();
   await app.settle();
   expect((await app.running("box"))[0]).toBe(start);
+  await app.button("Reset").click();
+  await expect(app.button("Redo")).toBeDisabled();
 });
 
 test("the inspector refuses a bad value in place, and joins two bodies", async ({ app, page }) => {

@@ -179,3 +179,36 @@ test("without wasm SIMD the page says so", async ({ page, site }) => {
   await page.goto(site.url);
   await expect(page.getByRole("alert")).toContainText("needs WebAssembly with SIMD");
 });
+
+test("each overlay draws something of its own, and the themes differ", async ({ app, page }) => {
+  const picture = () =>
+    page.evaluate(() => {
+      playground.viewer.render();
+      return playground.viewer.renderer.domElement.toDataURL();
+    });
+  await app.gallery("figure-1");
+  await app.button("Overlays").click();
+  await page.getByRole("menuitemcheckbox", { name: "Trails" }).click();
+  await page.keyboard.press("Escape");
+  await app.steps(15);
+  await app.steps(10);
+  await app.button("Overlays").click();
+  const pictures = [await picture()];
+  for (const name of [
+    "See through bodies",
+    "Trails",
+    "Contacts",
+    "Bounds of spaces",
+    "Cells of spaces",
+    "Velocity arrows",
+    "Force arrows",
+  ]) {
+    await page.getByRole("menuitemcheckbox", { name }).click();
+    await app.settle();
+    pictures.push(await picture());
+  }
+  await page.keyboard.press("Escape");
+  await app.button("Dark theme").click();
+  await app.settle();
+  expect(new Set([...pictures, await picture()]).size).toBe(9);
+});

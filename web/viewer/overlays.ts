@@ -33,6 +33,8 @@ export const VELOCITY_ARROW_SECONDS = 0.25;
 /** More contacts than this are drawn among the solids, not over them, where they would hide the scene. */
 const MOST_CONTACTS_ON_TOP = 300;
 const MOST_NAMES = 60;
+/** A label that moves costs the browser a repaint, which a large scene cannot spare. */
+const MOST_GEOMS_WITH_SPACE_NAMES = 1000;
 const MOST_ARROWS = 1500;
 const MOST_CELLS = 6000;
 const CELL_WORDS = 8;
@@ -85,7 +87,7 @@ export function drawSpaceBounds({ pen, layout, states }: Sketch, named: boolean)
     const color = colors.get(name) as string;
     const margin = pen.unit * 0.04 * (1 + (height.get(name) ?? 0));
     pen.outline.box(states, at, colorOf(color), margin);
-    if (named && i < MOST_NAMES)
+    if (named && i < MOST_NAMES && layout.geoms.length <= MOST_GEOMS_WITH_SPACE_NAMES)
       pen.labels.push({ text: name, color, position: [states[at], states[at + 3] + margin, states[at + 4]] });
   }
 }
@@ -149,6 +151,8 @@ export function drawForces({ pen, palette, layout, view, states }: Sketch): void
   }
 }
 
+const labelled = new WeakMap<Layout, Pick<Layout, "bodies" | "geoms">>();
+
 /** The scene's own labels, and the names of geoms if asked for. */
 export function drawLabels({ pen, layout, view, states }: Sketch, names: boolean): void {
   const pin = (text: string | undefined, id: number) => {
@@ -156,8 +160,13 @@ export function drawLabels({ pen, layout, view, states }: Sketch, names: boolean
       pen.labels.push({ text, position: tripleAt(states, id * STATE_STRIDE) });
   };
   const withNames = names && layout.geoms.length <= MOST_NAMES;
-  for (const { id, label } of layout.bodies) pin(label, id);
-  for (const { id, name, def, body, repeat } of layout.geoms) {
+  const own = labelled.get(layout) ?? {
+    bodies: layout.bodies.filter(({ label }) => label),
+    geoms: layout.geoms.filter(({ def }) => def.label),
+  };
+  labelled.set(layout, own);
+  for (const { id, label } of own.bodies) pin(label, id);
+  for (const { id, name, def, body, repeat } of withNames ? layout.geoms : own.geoms) {
     const text = def.label ?? (withNames && !repeat && def.type !== "plane" ? name : undefined);
     const at = id * STATE_STRIDE + 8;
     // The middle of a floor is where everything else stands, so a static geom is named at a corner.

@@ -3,9 +3,9 @@ import type { Key } from "../i18n/index.js";
 import { stepNarrow } from "../narrow/model.js";
 import { frameSelection } from "../stage/display.js";
 import { duplicateSelected, removeSelected } from "../state/actions.js";
-import { redo, scene, undo } from "../state/document.js";
+import { redo, reset, scene, undo } from "../state/document.js";
 import { chooseFiles, openSceneFile, SCENE_FILES, saveScene } from "../state/files.js";
-import { command, playing, reset, setPlaying, stepBack, stepForward } from "../state/run.js";
+import { command, playing, setPlaying, stepBack, stepForward } from "../state/run.js";
 import { select } from "../state/selection.js";
 import { chosenPanel, dialog, panel, projector, TOOLS, tool } from "../state/settings.js";
 import { startRenaming } from "../tree/tree.js";
@@ -74,7 +74,8 @@ export function listenForKeys(): void {
     if (takesText(target) && name !== "Ctrl+S") return;
     if (name === "Space" && target.matches("button, summary, input[type=checkbox]")) return;
     const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(name));
-    const steers = /^(Key|Digit|Arrow)/.test(event.code) && !name.startsWith("Ctrl") && !target.matches("input");
+    const steers =
+      (target.matches("input") ? /^(Key|Digit)/ : /^(Key|Digit|Arrow)/).test(event.code) && !name.startsWith("Ctrl");
     if (shortcut) {
       if (takesText(target)) (target as HTMLElement).blur();
       shortcut.run();

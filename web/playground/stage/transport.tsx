@@ -2,7 +2,8 @@ import { Pause, Play, RotateCcw, StepBack, StepForward } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { DEFAULT_LIMITS } from "../../runner/timeline.js";
 import { t } from "../i18n/index.js";
-import { playing, reset, seek, setPlaying, setSpeed, speed, status, stepBack, stepForward } from "../state/run.js";
+import { reset } from "../state/document.js";
+import { playing, seek, setPlaying, setSpeed, speed, status, stepBack, stepForward } from "../state/run.js";
 import { Button, Select } from "../ui/button.js";
 
 const SPEEDS = ["2", "1", "0.5", "0.25", "0.1", "0.02"];

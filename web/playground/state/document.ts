@@ -6,7 +6,7 @@ import { planScene } from "../../scene/plan.js";
 import { validateScene } from "../../scene/validate.js";
 import { emptyScene } from "../editing/templates.js";
 import { say, textOf } from "./messages.js";
-import { client, command, onRefusal } from "./run.js";
+import { client, command, onRefusal, setPlaying } from "./run.js";
 
 /** The scene being edited, and its history. Scenes share what they have in common, so the history keeps whole ones. */
 
@@ -104,9 +104,24 @@ export function attempt(action: () => void): void {
   }
 }
 
+/** Changes to a run that is over can be neither undone nor redone. */
+function forgetRun(): void {
+  for (const changes of [past, future]) {
+    const lasting = changes.value.filter(({ before, after, opened }) => opened || before !== after);
+    changes.value = lasting.map((change) => ({ ...change, commands: [], undoCommands: [] }));
+  }
+}
+
+export function reset(): void {
+  forgetRun();
+  setPlaying(false);
+  client.send({ type: "reset" });
+}
+
 /** Opens a scene that readScene has checked. Undo brings back the one before. */
 export function openScene(after: Scene): void {
   batch(() => {
+    forgetRun();
     if (openings.value > 0)
       record({ before: scene.value, after, renames: [], commands: [], undoCommands: [], opened: true });
     show(after, [], true);

@@ -102,11 +102,6 @@ export function stepBack(): void {
   client.send({ type: "back" });
 }
 
-export function reset(): void {
-  setPlaying(false);
-  client.send({ type: "reset" });
-}
-
 export function setSpeed(value: number): void {
   speed.value = value;
   client.send({ type: "speed", speed: value });

@@ -1,0 +1,44 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+
+const emcc = (version) => `if [ "$1" = -dumpversion ]; then echo ${version}; else echo "emcc ${version} ran $*"; fi`;
+
+/** Runs `./build.sh emcc hello` where the only tools are the shell's basics and these stand-ins. */
+function runWith(scripts) {
+  const folder = mkdtempSync(join(tmpdir(), "nestbox-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  for (const tool of ["bash", "dirname", "getconf", "sort", "head", "mkdir", "cp"]) {
+    symlinkSync(execFileSync("bash", ["-c", `command -v ${tool}`], { encoding: "utf8" }).trim(), join(folder, tool));
+  }
+  for (const [name, body] of Object.entries(scripts)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), `#!/usr/bin/env bash\n${body}\n`, { mode: 0o755 });
+  }
+  return spawnSync("./build.sh", ["emcc", "hello"], { env: { PATH: folder, HOME: folder }, encoding: "utf8" });
+}
+
+test("the build uses an emcc that is new enough", () => {
+  expect(runWith({ emcc: emcc("3.1.70-git"), conda: "exit 1" }).stdout).toBe("emcc 3.1.70-git ran hello\n");
+});
+
+test("with an old emcc it installs the pinned one with conda", () => {
+  const conda = 'echo "$*"; mkdir -p "$5/bin"; cp "$HOME/pinned" "$5/bin/emcc"';
+  const { stdout, stderr } = runWith({ emcc: emcc("3.1.6"), pinned: emcc("3.1.58"), conda, emsdk: "exit 1" });
+  expect(stdout).toBe("emcc 3.1.58 ran hello\n");
+  expect(stderr).toContain("emscripten=3.1.58");
+});
+
+test("without conda it turns to emsdk", () => {
+  const { stdout, stderr } = runWith({ emsdk: 'echo "emsdk $*"', "upstream/emscripten/emcc": emcc("3.1.58") });
+  expect(stdout).toBe("emcc 3.1.58 ran hello\n");
+  expect(stderr).toContain("emsdk install 3.1.58\nemsdk activate 3.1.58");
+});
+
+test("with none of them it says what to install", () => {
+  const { status, stderr } = runWith({});
+  expect(status).toBe(1);
+  expect(stderr).toMatch(/Emscripten 3.1.58 or newer.*micromamba, mamba, conda or emsdk/);
+});
