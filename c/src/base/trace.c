@@ -69,7 +69,13 @@ float *nbTraceAdd(nbTrace *trace, nbTraceKind kind, uint32_t flags, uint32_t a, 
   } else {
     trace->dropped++;
   }
-  *record = (nbTraceRecord){kind, flags, a, b, {0}};
+  // In wasm, zeroing the record whole becomes a memory.fill, which costs more than the rest of this function.
+  typedef uint32_t Quarter __attribute__((vector_size(16), aligned(4), may_alias));
+  volatile Quarter *quarters = (Quarter *)record;
+  quarters[0] = (Quarter){kind, flags, a, b};
+  quarters[1] = (Quarter){0};
+  quarters[2] = (Quarter){0};
+  quarters[3] = (Quarter){0};
   return record->values;
 }
 

@@ -28,14 +28,10 @@ enum { burst = 16 };
 
 static void fetchPairs(const nbContactSource *sources, int count) {
   for (int i = 0; i < count; i++) {
-    nbFetch(sources[i].pair);
-    nbFetch(sources[i].pair->motions);
+    nbFetchPair(sources[i].pair);
   }
   for (int i = 0; i < count; i++) {
-    const nbPair *pair = sources[i].pair;
-    const char *kept = pair->count > 0 ? (const char *)nbManifoldsOf(sources[i].pair) : (const char *)pair;
-    nbFetch(kept);
-    nbFetch(kept + 64);
+    nbFetchManifold(sources[i].pair);
   }
   for (int i = 0; i < 2 * count; i++) {
     const nbMotion *motion = sources[i / 2].pair->motions[i % 2];

@@ -153,6 +153,18 @@ static void sift(void *argument, int begin, int end) {
   }
 }
 
+/* With the trace on, pairs are brought up to date in the order of the walk, which is not that of memory. */
+static void fetchRecords(const nbPairCache *cache, const int *verdicts, const int *places, int count) {
+  for (int k = 0; k < 2 * count; k++) {
+    int record = verdicts[places[k < count ? k : k - count]];
+    if (record > 0 && k < count) {
+      nbFetchPair(nbPairAt(cache, record));
+    } else if (record > 0) {
+      nbFetchManifold(nbPairAt(cache, record));
+    }
+  }
+}
+
 /* Returns how many pairs passed the filters. Nothing under it changes the space, so its list is read in place. */
 static int handOutPairs(Walk *walk, nbSpace *space) {
   int count = space->pairs.count - space->restingCount, handed = 0;
@@ -167,6 +179,10 @@ static int handOutPairs(Walk *walk, nbSpace *space) {
     handed += verdicts[i] != verdictApart;
   }
   for (int k = 0; k < handed; k++) {
+    enum { burst = 16 };
+    if (walk->trace && k % burst == 0) {
+      fetchRecords(walk->pass->cache, verdicts, places + k, nbMinInt(burst, handed - k));
+    }
     int verdict = verdicts[places[k]];
     nbSpacePair *pair = &space->pairs.items[space->restingCount + places[k]];
     nbGeom *const *geoms = space->geoms.items;

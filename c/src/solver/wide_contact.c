@@ -153,7 +153,7 @@ NB_INLINE void prepare(const nbSoft *soft, int at, bool two) {
   friction->limit = nbKeep(~isShare, nbWideMin(mu * __builtin_convertvector(counts, nbWide) * soft->h, nbSplat(1e30F)));
 
   nbWideBody a = nbGatherBodies(soft->bodies, batch->index1), b = {0};
-  nbWideMatrix basis1 = nbGatherBases(soft->bases, batch->index1), basis2 = {0};
+  nbWideMatrix basis1 = nbGatherBases(soft->bases, batch->index1), basis2 = basis1;
   if (two) {
     b = nbGatherBodies(soft->bodies, batch->index2);
     basis2 = nbGatherBases(soft->bases, batch->index2);

@@ -30,6 +30,7 @@ typedef struct nbPair {
   uint16_t flags;       /* nbContact* */
   bool hasSurface;      /* Either geom has its own. */
   nbVec3 origin;        /* Of the first body, when the manifolds were last brought up to date. */
+  uint32_t geomIds[2];
   nbGeom *geoms[2];
   nbNarrowHint hint;
 
@@ -39,7 +40,7 @@ typedef struct nbPair {
   uint32_t occurrence;
   uint32_t revision; /* The sum of theirs. */
   int capacity;      /* Of `more`. */
-  uint32_t geomIds[2];
+
   nbBodyRef bodies[2];
 } nbPair;
 
@@ -72,6 +73,19 @@ static inline nbPair *nbPairAt(const nbPairCache *cache, int record) {
 }
 
 static inline nbKeptManifold *nbManifoldsOf(nbPair *pair) { return pair->more ? pair->more : &pair->only; }
+
+/* Asks for the part of a record that every step reads. */
+NB_INLINE void nbFetchPair(const nbPair *pair) {
+  nbFetch(pair);
+  nbFetch(pair->motions);
+}
+
+/* Asks for the start of its first manifold, if it has one. This reads the record, so it belongs in a later loop. */
+NB_INLINE void nbFetchManifold(nbPair *pair) {
+  const char *kept = pair->count > 0 ? (const char *)nbManifoldsOf(pair) : (const char *)pair;
+  nbFetch(kept);
+  nbFetch(kept + 64);
+}
 
 static inline nbBodyRef nbReferTo(const nbBody *body) {
   return body ? (nbBodyRef){body->slot, body->object.serial} : (nbBodyRef){0, 0};

@@ -16,9 +16,9 @@ typedef struct Gathering {
   nbStep *step;
   Bundle *bundles;
   int *next;
-  int bundleCount, mostPoints, mostOld;
+  int bundleCount, mostPoints;
   nbManifold *fresh;
-  uint8_t *claims;
+
   nbContactJoint **members; /* nbMaxManifoldPoints for each manifold. */
 } Gathering;
 
@@ -39,24 +39,39 @@ static Bundle *findBundle(Gathering *gathering, nbBody *const *bodies) {
     return NULL;
   }
   // Here `walk` is the number of the pair's bundle, if it has one in this step.
-  nbPair *pair = nbPairAt(world->jointCache, record);
   nbPairMark *mark = &world->jointCache->marks.items[record];
-  if (mark->step == world->stepCount) {
-    return &gathering->bundles[mark->walk];
+  if (mark->step != world->stepCount) {
+    mark->step = world->stepCount;
+    mark->walk = (uint32_t)gathering->bundleCount++;
+    gathering->bundles[mark->walk] = (Bundle){nbPairAt(world->jointCache, record), {bodies[0], bodies[1]}, -1, -1, 0};
   }
-  uint32_t revision = bodies[0]->revision + (bodies[1] ? bodies[1]->revision : 0);
-  if (mark->step == 0 || pair->revision != revision) {
+  return &gathering->bundles[mark->walk];
+}
+
+/* Empties a record that is new, or whose bodies the user has moved or changed. */
+static void reviseRecord(const Bundle *bundle) {
+  nbPair *pair = bundle->pair;
+  uint32_t revision = bundle->bodies[0]->revision + (bundle->bodies[1] ? bundle->bodies[1]->revision : 0);
+  if (pair->count == 0 || pair->revision != revision) {
     pair->count = 0;
     pair->revision = revision;
-    pair->bodies[0] = nbReferTo(bodies[0]);
-    pair->bodies[1] = nbReferTo(bodies[1]);
+    pair->bodies[0] = nbReferTo(bundle->bodies[0]);
+    pair->bodies[1] = nbReferTo(bundle->bodies[1]);
   }
-  mark->step = world->stepCount;
-  mark->walk = (uint32_t)gathering->bundleCount;
-  gathering->mostOld = nbMaxInt(gathering->mostOld, pair->count);
-  Bundle *bundle = &gathering->bundles[gathering->bundleCount++];
-  *bundle = (Bundle){pair, {bodies[0], bodies[1]}, -1, -1, 0};
-  return bundle;
+}
+
+static void fetchBundles(const Gathering *gathering, int first) {
+  enum { burst = 8 };
+  for (int i = first; first % burst == 0 && i < nbMinInt(first + burst, gathering->bundleCount); i++) {
+    const Bundle *bundle = &gathering->bundles[i];
+    const nbContactJoint *joint = gathering->step->world->contactJoints.items[bundle->first];
+    nbFetch(&bundle->pair->count);
+    nbFetch(&bundle->pair->only);
+    nbFetch(bundle->pair->only.manifold.points);
+    nbFetch(&bundle->pair->revision);
+    nbFetch(joint->joint.bodies);
+    nbFetch(&joint->depth);
+  }
 }
 
 static bool bundleJoints(Gathering *gathering) {
@@ -132,8 +147,10 @@ static bool makeManifolds(Gathering *gathering, const Bundle *bundle) {
         (nbContactPoint){nbSub(joint->position, origin1), -joint->depth, nbSub(joint->position, origin2), 0};
   }
   nbPair *pair = bundle->pair;
-  if (!nbRenewPair(step->world->object.context, pair, fresh, count, nbIsDynamic(bundle->bodies[1]),
-                   gathering->claims)) {
+  reviseRecord(bundle);
+  uint8_t few[8], *claims = pair->count <= (int)sizeof few ? few : nbTake(step->scratch, uint8_t, pair->count);
+  if (!claims ||
+      !nbRenewPair(step->world->object.context, pair, fresh, count, nbIsDynamic(bundle->bodies[1]), claims)) {
     return false;
   }
   for (int m = 0; m < count; m++, gathering->members += nbMaxManifoldPoints) {
@@ -160,9 +177,10 @@ bool nbGatherContactJoints(nbStep *step) {
     return false;
   }
   gathering.fresh = nbTake(step->scratch, nbManifold, gathering.mostPoints);
-  gathering.claims = nbTake(step->scratch, uint8_t, gathering.mostOld);
+
   bool made = !nbScratchFailed(step->scratch);
   for (int i = 0; i < gathering.bundleCount && made; i++) {
+    fetchBundles(&gathering, i);
     made = makeManifolds(&gathering, &gathering.bundles[i]);
   }
   return made;

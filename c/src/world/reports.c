@@ -6,6 +6,15 @@ static nbVec3 slipAt(const nbContact *contact, int point) {
   return nbSub(nbPointVelocity(contact->ends.motion[0], at->arm1), nbPointVelocity(contact->ends.motion[1], at->arm2));
 }
 
+static void fetchContacts(const nbStep *step, int first) {
+  enum { burst = 16 };
+  for (int i = first; step->trace && first % burst == 0 && i < nbMinInt(first + burst, step->contactCount); i++) {
+    nbFetch(step->sources[i].pair->motions);
+    nbFetch(step->contacts[i].manifold);
+    nbFetch(step->contacts[i].manifold->points);
+  }
+}
+
 static bool wantsFeedback(const nbContact *contact, const nbContactSource *source) {
   for (int point = 0; source->joints && point < contact->count; point++) {
     if (source->joints[point]->joint.feedback) {
@@ -29,6 +38,7 @@ bool nbPrepareReports(nbStep *step) {
   nbVec3 *before = step->before;
   for (int i = 0; i < step->contactCount && (step->trace || step->world->contactJoints.count > 0); i++) {
     nbContact *contact = &step->contacts[i];
+    fetchContacts(step, i);
     if (next && before) {
       contact->report = next;
       next += contact->count;
@@ -104,6 +114,7 @@ void nbDeliverReports(const nbStep *step) {
   for (int i = 0; i < step->contactCount && step->reportsContacts; i++) {
     const nbContact *contact = &step->contacts[i];
     const nbContactSource *source = &step->sources[i];
+    fetchContacts(step, i);
     for (int point = 0; contact->report && point < contact->count; point++) {
       if (source->joints && source->joints[point]->joint.feedback) {
         feedBack(step, contact, point, &source->joints[point]->joint);
