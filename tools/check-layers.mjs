@@ -3,9 +3,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, normalize, relative, sep } from "node:path";
 
 const C_LAYERS = ["base", "math", "shape", "narrow", "solver", "body", "geom", "space", "joint", "world", "pass"];
-const WEB_LAYERS = ["binding", "scene", "runner", "viewer", "element", "playground", "cli"];
+const WEB_LAYERS = ["binding", "scene", "runner", "viewer", "three", "element", "playground", "cli"];
 /** Layers that may use only some of those before them. */
 const WEB_ONLY = { cli: ["binding", "scene", "runner"] };
+/** Layers that are built apart from the engine entry, and share its engine by importing it. */
+const ON_ENGINE_ENTRY = ["three", "cli"];
 /** Layers that run without a page, and so must not pull in drawing or interface code. */
 const HEADLESS = ["binding", "scene", "runner", "cli"];
 
@@ -31,6 +33,7 @@ function checkWeb(root, layers) {
     const own = layerOf(root, file);
     if (!layers.includes(own)) return [`${file}: the folder ${own} is not in the list of layers`];
     const allowed = [own, ...(WEB_ONLY[own] ?? layers.slice(0, layers.indexOf(own)))];
+    if (ON_ENGINE_ENTRY.includes(own)) allowed.push("index.js");
     return [...readFileSync(file, "utf8").matchAll(/(?:from |import\(?\s*)"([^"]+)"/g)].flatMap(([, specifier]) => {
       if (!specifier.startsWith(".")) {
         const draws = /^(three|preact|@preact)(\/|$)/.test(specifier);

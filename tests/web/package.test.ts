@@ -1,0 +1,106 @@
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { publint } from "publint";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+
+const app = mkdtempSync(join(tmpdir(), "nestbox-app-"));
+const manual = readFileSync("docs/package.md", "utf8");
+const samples = (language) =>
+  [...manual.matchAll(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``, "g"))].map(([, code]) => code);
+const inApp = (command, args, input?) => execFileSync(command, args, { cwd: app, input, encoding: "utf8" });
+const runModule = (code) => inApp(process.execPath, ["--input-type=module"], code);
+let tarball = "";
+
+function expectPrintsItsComments(code) {
+  const comments = [...code.matchAll(/console\.log.*\/\/ (.*)/g)].map(([, output]) => output);
+  expect(runModule(code).trim().split("\n")).toEqual(comments);
+}
+
+beforeAll(() => {
+  // Some versions of npm run `prepare` in spite of --ignore-scripts, which would rebuild dist under the other tests.
+  const pack = (folder) => {
+    const args = ["pack", resolve(folder), "--ignore-scripts", "--script-shell=true", "--json"];
+    return join(app, JSON.parse(inApp("npm", args))[0].filename);
+  };
+  tarball = pack(".");
+  // The dependencies are packed from the checkout, so that no network is needed.
+  const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+  const others = Object.keys(dependencies).map((name) => pack(`node_modules/${name}`));
+  writeFileSync(join(app, "package.json"), '{ "type": "module" }');
+  inApp("npm", ["install", "--offline", "--no-audit", "--no-fund", tarball, ...others]);
+  writeFileSync(join(app, "drop.json"), samples("json")[0]);
+});
+afterAll(() => rmSync(app, { recursive: true }));
+
+test("publint finds nothing in the tarball", async () => {
+  const { messages } = await publint({ pack: { tarball: new Uint8Array(readFileSync(tarball)).buffer } });
+  expect(messages).toEqual([]);
+});
+
+describe("installed alone", () => {
+  test("it brings no three.js, and none of the sources", () => {
+    expect(readdirSync(join(app, "node_modules"))).not.toContain("three");
+    const files = readdirSync(join(app, "node_modules/nestbox"));
+    expect(files.sort()).toEqual(["LICENSE", "README.md", "dist", "package.json"]);
+  });
+
+  test("the manual's import drops the ball", () => expectPrintsItsComments(samples("js")[0]));
+
+  test("the manual's commands drop it too", () => {
+    const commands = samples("sh").flatMap((code) => code.match(/^npx nestbox (run|check).*/gm) ?? []);
+    const [json, , verdict] = commands.map((line) => inApp("sh", ["-c", line.replace("npx", "npx --offline")]));
+    expect(Math.abs(JSON.parse(json).bodies.ball.position[1] - (10 - 9.81 / 2))).toBeLessThan(0.1);
+    expect(readFileSync(join(app, "drop.csv"), "utf8").trim().split("\n")).toHaveLength(1 + 11);
+    expect(verdict).toBe("drop.json: ok\n");
+  });
+});
+
+describe("installed beside three.js", () => {
+  beforeAll(() => {
+    for (const name of ["three", "@types/three", "@types/node"]) {
+      mkdirSync(dirname(join(app, "node_modules", name)), { recursive: true });
+      symlinkSync(resolve("node_modules", name), join(app, "node_modules", name));
+    }
+  });
+
+  test.each(
+    samples("js")
+      .slice(1)
+      .map((code, i) => [i + 1, code]),
+  )("the manual's sample %i runs with no DOM", (_i, code) => expectPrintsItsComments(code));
+
+  test("nestbox/three shares the engine entry", () => {
+    const code = `import { NestboxError } from "nestbox"; import { MeshSync } from "nestbox/three";
+      try { new MeshSync(); } catch (error) { console.log(error instanceof NestboxError); }`;
+    expect(runModule(code)).toBe("true\n");
+    for (const file of ["three.js", "cli.js"])
+      expect(readFileSync(join(app, "node_modules/nestbox/dist", file), "utf8")).not.toMatch(/WebAssembly\./);
+  });
+
+  test("the samples pass strict TypeScript with the package's types, and mistakes do not", () => {
+    const mistakes = `import { loadScene } from "nestbox"; import { MeshSync } from "nestbox/three"; import { Mesh } from "three";
+      const sim = await loadScene("");
+      // @ts-expect-error
+      sim.body("ball").position.w;
+      // @ts-expect-error
+      new MeshSync(sim).add(new Mesh(), { mass: "heavy" });`;
+    const files = [...samples("js"), mistakes].map((code, i) => {
+      writeFileSync(join(app, `sample${i}.ts`), code);
+      return `sample${i}.ts`;
+    });
+    const options = [
+      "--strict",
+      "--skipLibCheck",
+      "--noEmit",
+      "--module",
+      "nodenext",
+      "--target",
+      "es2022",
+      "--types",
+      "node",
+    ];
+    expect(inApp(resolve("node_modules/.bin/tsc"), [...options, ...files])).toBe("");
+  });
+});

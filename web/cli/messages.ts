@@ -1,0 +1,10 @@
+export const BAD_INPUT = 2;
+
+/** A fault in the arguments or in a file, which the user can mend. */
+export class InputError extends Error {}
+
+/** Writes to stderr. A message may quote a file, whose control characters must not drive the terminal. */
+export function tell(message: string): void {
+  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  for (const line of message.split("\n")) process.stderr.write(`nestbox: ${line.replace(/\p{Cc}/gu, escaped)}\n`);
+}

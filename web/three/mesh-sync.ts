@@ -1,0 +1,116 @@
+import type { Object3D } from "three";
+import {
+  type BodyDef,
+  type Geom,
+  type GeomDef,
+  NestboxError,
+  type SceneBody,
+  SceneError,
+  type Simulation,
+} from "../index.js";
+import { checkKeys, checkObject, checkSimulation, describe } from "./checks.js";
+import { placeInWorld, poseInWorld } from "./frames.js";
+import { collectGeoms, type MeshShape } from "./geoms.js";
+
+export interface AddStaticOptions {
+  /** Geoms are called NAME.1, NAME.2 and so on. Default: the object's name and id. */
+  name?: string;
+  shape?: MeshShape;
+  /** The name of the space for the geoms. Default: the root. */
+  space?: string;
+  /** Settings for each geom, as in a scene. */
+  geom?: Pick<GeomDef, "surface" | "sensor" | "enabled" | "categoryBits" | "collideBits" | "color">;
+}
+
+/** Beside those of a static object, any key of a scene's body. The pose is the object's. */
+export type AddOptions = AddStaticOptions & Omit<BodyDef, "name" | "position" | "quaternion">;
+
+const defaultName = ({ name, type, id }: Object3D): string => `${name || type}#${id}`;
+
+/** Makes bodies and geoms from your own meshes, and moves the meshes with their bodies. */
+export class MeshSync {
+  readonly #sim: Simulation;
+  readonly #links = new Map<Object3D, SceneBody>();
+
+  constructor(sim: Simulation) {
+    checkSimulation("MeshSync", sim);
+    this.#sim = sim;
+  }
+
+  /** Makes a body where the object is, with a geom for each mesh in it that does not follow another body. */
+  add(object: Object3D, options: AddOptions = {}): SceneBody {
+    checkObject("add", object);
+    const owner = this.bodyOf(object);
+    if (owner)
+      throw new NestboxError(`Cannot add ${describe(object)}: it already follows ${JSON.stringify(owner.name)}`);
+    if ("position" in options || "quaternion" in options)
+      throw new NestboxError("add takes the position and the quaternion from the object, so set them there");
+    const { name = defaultName(object), shape, space, geom, ...traits } = options;
+    const { position, quaternion } = poseInWorld(object);
+    const body = { ...traits, name, position: position.toArray(), quaternion: quaternion.toArray() } as BodyDef;
+    this.#build(object, { name, shape, space, geom }, body);
+    return this.link(object, name);
+  }
+
+  /** Makes geoms that stay where the object's meshes are now. */
+  addStatic(object: Object3D, options: AddStaticOptions = {}): Geom[] {
+    checkObject("addStatic", object);
+    checkKeys("addStatic", options, ["name", "shape", "space", "geom"]);
+    return this.#build(object, options);
+  }
+
+  #build(object: Object3D, options: AddStaticOptions, body?: BodyDef): Geom[] {
+    const { name = defaultName(object), shape, space, geom } = options;
+    const shapes = collectGeoms(object, { shape, body: body?.name }, (part) => this.#links.has(part));
+    const geoms = shapes.map((def, i) => ({ ...def, ...geom, name: `${name}.${i + 1}` }));
+    try {
+      this.#sim.add({ bodies: body ? [body] : [], geoms, space });
+    } catch (error) {
+      if (error instanceof SceneError) error.message = `Cannot add ${describe(object)}: ${error.message}`;
+      throw error;
+    }
+    return geoms.map((def) => this.#sim.geom(def.name));
+  }
+
+  /** Makes an object follow a body that the simulation has already, from the next `update` on. */
+  link(object: Object3D, bodyName: string): SceneBody {
+    checkObject("link", object);
+    const body = this.#sim.body(bodyName);
+    // `update` composes the matrix afresh, which must keep a scale that was only ever written into it.
+    if (!object.matrixAutoUpdate) object.matrix.decompose(object.position, object.quaternion, object.scale);
+    this.#links.set(object, body);
+    return body;
+  }
+
+  /** Leaves an object where it is, and its body in the simulation. */
+  unlink(object: Object3D): void {
+    this.#links.delete(object);
+  }
+
+  /** Unlinks an object and takes its body out of the simulation. */
+  remove(object: Object3D): void {
+    const body = this.bodyOf(object);
+    if (body) this.#sim.remove(body.name);
+    this.unlink(object);
+  }
+
+  bodyOf(object: Object3D): SceneBody | undefined {
+    const body = this.#links.get(object);
+    return body?.body.destroyed ? undefined : body;
+  }
+
+  /** Moves each object to its body. One whose body is gone stays where it is. */
+  update(): void {
+    if (this.#sim.world.destroyed) throw new NestboxError("This simulation was disposed");
+    const visited = new Set<Object3D>();
+    // Parents go first, since moving one would carry off a child that was already in place.
+    const visit = (object: Object3D | null): void => {
+      if (!object || visited.has(object)) return;
+      visited.add(object);
+      visit(object.parent);
+      const body = this.bodyOf(object);
+      if (body) placeInWorld(object, body.position, body.quaternion);
+    };
+    for (const object of this.#links.keys()) visit(object);
+  }
+}
