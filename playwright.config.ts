@@ -1,6 +1,8 @@
 import { defineConfig } from "@playwright/test";
 import { launchOptions } from "./tools/chromium.mjs";
 
+const launch = launchOptions();
+
 export default defineConfig({
   testDir: "tests/browser",
   // Software rendering uses every core already.
@@ -10,10 +12,10 @@ export default defineConfig({
   reporter: [["list"], ["junit", { outputFile: "build/reports/browser.xml" }]],
   use: {
     viewport: { width: 1280, height: 800 },
-    // A quarter of the pixels, with the same layout.
+    // Drawing is most of the time, so the tests draw a quarter of the pixels, unsmoothed, with the same layout.
     deviceScaleFactor: 0.5,
     locale: "en-GB",
     actionTimeout: 20_000,
-    launchOptions: launchOptions(),
+    launchOptions: { ...launch, args: [...launch.args, "--webgl-antialiasing-mode=none"] },
   },
 });

@@ -48,7 +48,12 @@ function drive(page, site) {
       );
     },
     async open(scene) {
-      if (page.url() === "about:blank") await app.visit("?scene=bench");
+      if (page.url() === "about:blank") {
+        // An empty scene left open from last time is the quickest start: it has no shaders to compile.
+        const autosave = JSON.stringify({ version: 1, open: true, scene: sceneOf({}) });
+        await page.addInitScript((text) => window === top && localStorage.setItem("nestbox.autosave", text), autosave);
+        await app.visit();
+      }
       const text = JSON.stringify({ title: "Opened", ...scene });
       await app.choose(() => app.button("Open a file").click(), { "scene.json": text });
       await expect(page.getByRole("heading", { level: 1 })).toHaveText(scene.title ?? "Opened");

@@ -355,7 +355,8 @@ export class Simulation {
   }
 
   /** Goes back to a checkpoint exactly. Free one that is no longer needed with `checkpoint.engine.dispose()`. */
-  restore({ engine, rest }: Checkpoint): void {
+  restore(checkpoint: Checkpoint): void {
+    const { engine, rest } = checkpoint;
     this.world.restore(engine);
     if (rest.model !== this.#model) {
       applyNames(rest.model);

@@ -9,9 +9,9 @@ import { directory, layout } from "../state/run.js";
 import { breakOn, contactIndex, pair, selectNodes } from "../state/selection.js";
 import { Check, Segments } from "../ui/button.js";
 import { quantity } from "../ui/format.js";
+import { Listbox } from "../ui/listbox.js";
 import { PairPicker } from "../ui/pair-picker.js";
 import { TextInput } from "../ui/text-input.js";
-import { Windowed } from "../ui/windowed.js";
 import { Microscope } from "./microscope.js";
 import { chosenContact, pairContacts, touchingPairs } from "./model.js";
 
@@ -25,47 +25,22 @@ function PairList() {
   const [a, b] = (pair.value ?? []).map((name) => ids.get(name) as number);
   const current = pairs.findIndex((each) => isPair(a, b)(...each.ids));
   const choose = (index: number) => {
-    if (pairs[index]) selectNodes(...pairs[index].ids.map((id) => names.get(id) as string));
+    selectNodes(...pairs[index].ids.map((id) => names.get(id) as string));
     contactIndex.value = 0;
   };
-  const onKeyDown = (event: KeyboardEvent) => {
-    const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (by === undefined) return;
-    event.preventDefault();
-    choose(current + by);
+  const row = (index: number) => {
+    const { ids: geoms, count, impulse, flags } = pairs[index];
+    const content = (
+      <>
+        <span class="grow">{geoms.map((id) => names.get(id)).join(" – ")}</span>{" "}
+        {(flags & ContactFlag.duplicate) !== 0 && <span class="warn">{t("flag.duplicate")}</span>}{" "}
+        <span class="hint numeric">{`× ${count} · ${forceOf(impulse)}`}</span>
+      </>
+    );
+    return { content };
   };
   if (pairs.length === 0) return <p class="empty">{t("contact.none")}</p>;
-  return (
-    <Windowed
-      class="calls"
-      role="listbox"
-      aria-label={t("contact.pairs")}
-      aria-activedescendant={current >= 0 ? `pair-${current}` : undefined}
-      tabIndex={0}
-      count={pairs.length}
-      current={current}
-      onKeyDown={onKeyDown}
-      row={(index, style) => {
-        const { ids: geoms, count, impulse, flags } = pairs[index];
-        return (
-          <div
-            key={index}
-            id={`pair-${index}`}
-            role="option"
-            tabIndex={-1}
-            class="row"
-            style={style}
-            aria-selected={index === current}
-            onPointerDown={() => choose(index)}
-          >
-            <span class="grow">{geoms.map((id) => names.get(id)).join(" – ")}</span>{" "}
-            {(flags & ContactFlag.duplicate) !== 0 && <span class="warn">{t("flag.duplicate")}</span>}{" "}
-            <span class="hint numeric">{`× ${count} · ${forceOf(impulse)}`}</span>
-          </div>
-        );
-      }}
-    />
-  );
+  return <Listbox label={t("contact.pairs")} count={pairs.length} current={current} onChoose={choose} row={row} />;
 }
 
 function PinnedLabel({ geoms }: { geoms: NamePair }) {

@@ -8,9 +8,9 @@ import { playing } from "../state/run.js";
 import { pair } from "../state/selection.js";
 import { Button, Check, Select } from "../ui/button.js";
 import { formatLength, formatVector } from "../ui/format.js";
+import { Listbox } from "../ui/listbox.js";
 import { PairPicker } from "../ui/pair-picker.js";
-import { Windowed } from "../ui/windowed.js";
-import { type NarrowStep, narrowCursor, narrowIndex, narrowTest, stepNarrow } from "./model.js";
+import { type NarrowStep, narrowIndex, narrowTest, stepNarrow } from "./model.js";
 
 const AXES = ["narrow.face1", "narrow.face2", "narrow.edges", "narrow.cached", "narrow.other"] as const;
 const POLYGONS = ["narrow.reference", "narrow.incident", "narrow.clipped"] as const;
@@ -65,42 +65,24 @@ function Switches() {
 }
 
 function Steps({ steps }: { steps: NarrowStep[] }) {
-  const onKeyDown = (event: KeyboardEvent) => {
-    const by = { ArrowDown: 1, ArrowUp: -1, Home: -Infinity, End: Infinity }[event.key];
-    if (by === undefined) return;
-    event.preventDefault();
-    stepNarrow(by);
+  const row = (index: number) => {
+    const [title, note] = describe(steps[index]);
+    return {
+      content: (
+        <>
+          <span>{title}</span> <span class="hint">{note}</span>
+        </>
+      ),
+    };
   };
-  const choose = (index: number) => {
-    narrowCursor.value = index;
-  };
+  const current = narrowIndex.value;
   return (
-    <Windowed
-      class="calls"
-      role="listbox"
-      aria-label={t("narrow.steps")}
-      aria-activedescendant={`narrow-${narrowIndex.value}`}
-      tabIndex={0}
+    <Listbox
+      label={t("narrow.steps")}
       count={steps.length}
-      current={narrowIndex.value}
-      onKeyDown={onKeyDown}
-      row={(index, style) => {
-        const [title, note] = describe(steps[index]);
-        return (
-          <div
-            key={index}
-            id={`narrow-${index}`}
-            role="option"
-            tabIndex={-1}
-            class="row"
-            style={style}
-            aria-selected={index === narrowIndex.value}
-            onPointerDown={() => choose(index)}
-          >
-            <span>{title}</span> <span class="hint">{note}</span>
-          </div>
-        );
-      }}
+      current={current}
+      onChoose={(index) => stepNarrow(index - current)}
+      row={row}
     />
   );
 }

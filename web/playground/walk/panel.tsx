@@ -9,7 +9,7 @@ import { attempt, commit, scene } from "../state/document.js";
 import { directory, layout, playing } from "../state/run.js";
 import { Button, Segments, Select } from "../ui/button.js";
 import { formatNumber } from "../ui/format.js";
-import { Windowed } from "../ui/windowed.js";
+import { Listbox } from "../ui/listbox.js";
 import { cursor, steps, trace, walkStep, walkTo } from "./cursor.js";
 import { listing } from "./listing.js";
 import { PHASES, type WalkStep } from "./steps.js";
@@ -76,41 +76,26 @@ function describe(step: WalkStep, recorded: Trace): { call: string; note: string
 }
 
 function Calls({ recorded }: { recorded: Trace }) {
-  const onKeyDown = (event: KeyboardEvent) => {
-    const to = { ArrowDown: cursor.value + 1, ArrowUp: cursor.value - 1, Home: 0, End: Infinity }[event.key];
-    if (to === undefined) return;
-    event.preventDefault();
-    walkTo(to);
+  const row = (index: number) => {
+    const step = steps.value[index];
+    const { call, note, warns } = describe(step, recorded);
+    const content = (
+      <>
+        <code>{call}</code>{" "}
+        <span class={warns ? "warn" : "hint"} title={note}>
+          {note}
+        </span>
+      </>
+    );
+    return { content, class: step.phase, level: step.depth };
   };
-  const current = walkStep.value ? cursor.value : -1;
   return (
-    <Windowed
-      class="calls"
-      role="listbox"
-      aria-label={t("walk.calls")}
-      aria-activedescendant={current >= 0 ? `call-${current}` : undefined}
-      tabIndex={0}
+    <Listbox
+      label={t("walk.calls")}
       count={steps.value.length}
-      current={current}
-      onKeyDown={onKeyDown}
-      row={(index, style) => {
-        const step = steps.value[index];
-        const { call, note, warns } = describe(step, recorded);
-        return (
-          <div
-            key={index}
-            id={`call-${index}`}
-            role="option"
-            tabIndex={-1}
-            class={`row ${step.phase}`}
-            style={{ ...style, "--level": step.depth }}
-            aria-selected={index === current}
-            onPointerDown={() => walkTo(index)}
-          >
-            <code>{call}</code> <span class={warns ? "warn" : "hint"}>{note}</span>
-          </div>
-        );
-      }}
+      current={walkStep.value ? cursor.value : -1}
+      onChoose={walkTo}
+      row={row}
     />
   );
 }
