@@ -24,10 +24,7 @@ function drive(page, site) {
 
     /** Waits until the runner has answered everything, and the answer has been drawn. */
     async settle() {
-      await page.waitForFunction(async () => {
-        await new Promise((resolve) => requestAnimationFrame(resolve));
-        return playground.client.settled && !playground.client.loading;
-      });
+      await page.waitForFunction(() => playground.client.settled && !playground.client.loading);
       await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
     },
     async visit(query = "") {
