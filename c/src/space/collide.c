@@ -174,6 +174,14 @@ static void callBack(const char *function, nbGeom *first, nbGeom *second, void *
   }
   nbPairList *pairs = lockPairs(function, first, second);
   for (int i = 0; pairs && i < pairs->count; i++) {
+    // The callback is about to read these, and they have had time to leave the cache.
+    for (int side = 0; side < 2 && i + 4 < pairs->count; side++) {
+      const nbGeom *far = pairs->geoms[2 * (i + 4) + side], *next = pairs->geoms[2 * (i + 2) + side];
+      nbFetch(&far->body);
+      nbFetch(&far->shape);
+      nbFetch(next->pose->rotation);
+      nbFetch(next->pose->position);
+    }
     nbTracePair(pairs, i);
     callback(data, pairs->geoms[2 * i], pairs->geoms[2 * i + 1]);
   }

@@ -71,6 +71,11 @@ static void fetchBundles(const Gathering *gathering, int first) {
     nbFetch(&bundle->pair->revision);
     nbFetch(joint->joint.bodies);
     nbFetch(&joint->depth);
+    nbFetch(&joint->surface.direction);
+    for (int side = 0; side < 2 && bundle->bodies[side]; side++) {
+      nbFetch(&bundle->bodies[side]->revision);
+      nbFetch(bundle->bodies[side]->motion.pose.position);
+    }
   }
 }
 
@@ -79,6 +84,7 @@ static bool bundleJoints(Gathering *gathering) {
   Bundle *bundle = NULL;
   for (int i = 0; i < world->contactJoints.count; i++) {
     nbBody *bodies[2];
+    nbFetch(world->contactJoints.items[nbMinInt(i + 16, world->contactJoints.count - 1)]->joint.bodies);
     if (!order(&world->contactJoints.items[i]->joint, bodies)) {
       continue;
     }
