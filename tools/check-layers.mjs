@@ -3,13 +3,25 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, normalize, relative, sep } from "node:path";
 
 const C_LAYERS = ["base", "math", "shape", "narrow", "solver", "body", "geom", "space", "joint", "world", "pass"];
-const WEB_LAYERS = ["binding", "scene", "runner", "viewer", "three", "element", "playground", "cli"];
+const WEB_LAYERS = [
+  "binding",
+  "scene",
+  "runner",
+  "share",
+  "viewer",
+  "three",
+  "element",
+  "lessons",
+  "tutorial",
+  "playground",
+  "cli",
+];
 /** Layers that may use only some of those before them. */
-const WEB_ONLY = { cli: ["binding", "scene", "runner"] };
+const WEB_ONLY = { cli: ["binding", "scene", "runner", "share"] };
 /** Layers that are built apart from the engine entry, and share its engine by importing it. */
 const ON_ENGINE_ENTRY = ["three", "cli"];
 /** Layers that run without a page, and so must not pull in drawing or interface code. */
-const HEADLESS = ["binding", "scene", "runner", "cli"];
+const HEADLESS = ["binding", "scene", "runner", "share", "cli"];
 
 const sources = (root, pattern) =>
   readdirSync(root, { recursive: true })
