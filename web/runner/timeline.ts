@@ -7,6 +7,9 @@ export interface TimelineLimits {
   interval: number;
 }
 
+/** Commands with the step that they were given at, in order. */
+export type Log = [step: number, commands: Command[]][];
+
 export const DEFAULT_LIMITS: TimelineLimits = { bytes: 128 * 2 ** 20, interval: 30 };
 const MOST_KEYFRAMES = 256;
 
@@ -46,7 +49,7 @@ export class Timeline {
   }
 
   /** Every command with its step, in order. With the scene that it started from, this is the whole run. */
-  get log(): [step: number, commands: Command[]][] {
+  get log(): Log {
     return [...this.#log];
   }
 
