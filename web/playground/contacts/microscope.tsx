@@ -2,10 +2,10 @@ import { dot, length, scale, subtract, type Triple } from "../../binding/math.js
 import { ContactFlag } from "../../binding/records.js";
 import { SurfaceMode } from "../../binding/surface.js";
 import type { ContactReading } from "../../runner/contacts.js";
+import { formatLength, formatNumber, formatVector, quantity } from "../../viewer/units.js";
 import { t } from "../i18n/index.js";
 import { scene } from "../state/document.js";
 import { directory, layout } from "../state/run.js";
-import { formatLength, formatNumber, formatVector, quantity } from "../ui/format.js";
 import { type Response, response, tangentsOf } from "./model.js";
 
 const TRAITS = ["duplicate", "speculative", "kept", "recycled", "pinned", "sensor", "asleep"] as const;

@@ -1,5 +1,7 @@
 import { ChevronLeft, ChevronRight } from "lucide-preact";
 import { TraceFlag } from "../../binding/records.js";
+import type { NarrowStep } from "../../viewer/narrow.js";
+import { formatLength, formatVector } from "../../viewer/units.js";
 import { withValues } from "../editing/structure.js";
 import { openGalleryScene } from "../gallery/scenes.js";
 import { nameOfField, t } from "../i18n/index.js";
@@ -7,10 +9,9 @@ import { attempt, commit, scene } from "../state/document.js";
 import { playing } from "../state/run.js";
 import { pair } from "../state/selection.js";
 import { Button, Check, Select } from "../ui/button.js";
-import { formatLength, formatVector } from "../ui/format.js";
 import { Listbox } from "../ui/listbox.js";
 import { PairPicker } from "../ui/pair-picker.js";
-import { type NarrowStep, narrowIndex, narrowTest, stepNarrow } from "./model.js";
+import { narrowIndex, narrowTest, stepNarrow } from "./model.js";
 
 const AXES = ["narrow.face1", "narrow.face2", "narrow.edges", "narrow.cached", "narrow.other"] as const;
 const POLYGONS = ["narrow.reference", "narrow.incident", "narrow.clipped"] as const;

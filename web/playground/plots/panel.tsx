@@ -3,6 +3,7 @@ import { Download } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
+import { formatNumber, quantity } from "../../viewer/units.js";
 import { t } from "../i18n/index.js";
 import { download, fileStem } from "../state/files.js";
 import { status } from "../state/run.js";
@@ -10,7 +11,6 @@ import { samples } from "../state/samples.js";
 import { pair, selectedBody } from "../state/selection.js";
 import { language, projector, theme } from "../state/settings.js";
 import { Button, Segments } from "../ui/button.js";
-import { formatNumber, quantity } from "../ui/format.js";
 import { PLOTS, type PlotName, type Series, toCsv } from "./series.js";
 
 const WINDOW_STEPS = 600;

@@ -1,9 +1,9 @@
 import type { Trace } from "../../binding/records.js";
 import { CELL_STRIDE, SPACE_TYPES } from "../../binding/space.js";
 import { levelColor } from "../../viewer/overlays.js";
+import { formatCount } from "../../viewer/units.js";
 import { t } from "../i18n/index.js";
 import { currentView, layout, playing } from "../state/run.js";
-import { formatCount } from "../ui/format.js";
 import { trace } from "../walk/cursor.js";
 
 const MOST_SPACES = 100;

@@ -2,15 +2,17 @@ import { add, scale, type Triple, toTriple } from "../../binding/math.js";
 import { STATE_STRIDE } from "../../binding/records.js";
 import { toWorld, tripleAt } from "../../runner/contacts.js";
 import type { LayoutGeom } from "../../runner/protocol.js";
+import { markNarrowSteps } from "../../viewer/narrow-marks.js";
 import { drawVelocities, type Sketch } from "../../viewer/overlays.js";
 import { colorOf } from "../../viewer/pen.js";
+import { formatLength } from "../../viewer/units.js";
 import { markContact } from "../contacts/model.js";
 import { namesOf } from "../editing/refs.js";
-import { markNarrowStep } from "../narrow/marks.js";
+import { t } from "../i18n/index.js";
+import { narrowIndex, narrowTest } from "../narrow/model.js";
 import { directory } from "../state/run.js";
-import { selectedGeoms, selection } from "../state/selection.js";
+import { pair, selectedGeoms, selection } from "../state/selection.js";
 import { panel, tool } from "../state/settings.js";
-import { formatLength } from "../ui/format.js";
 import { markWalkStep } from "../walk/cursor.js";
 import { velocityHandles } from "./pointer.js";
 
@@ -72,6 +74,11 @@ function markGap({ pen, palette, view: { explanation } }: Sketch): void {
   pen.bold.line(from, to, color);
   for (const end of [from, to]) pen.dots.dot(end, color);
   pen.labels.push({ text: formatLength(explanation.distance), position: scale(add(from, to), 0.5) });
+}
+
+function markNarrowStep(sketch: Sketch): void {
+  const steps = narrowTest.value.steps.slice(0, narrowIndex.value + 1);
+  markNarrowSteps(sketch, steps, { pair: pair.value ?? [], origin: t("narrow.origin") });
 }
 
 export function drawMarks(sketch: Sketch): void {

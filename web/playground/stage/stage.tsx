@@ -1,5 +1,6 @@
 import { computed } from "@preact/signals";
 import { TriangleAlert, X } from "lucide-preact";
+import { formatNumber } from "../../viewer/units.js";
 import { withValues } from "../editing/structure.js";
 import { describeScene } from "../gallery/scenes.js";
 import { t } from "../i18n/index.js";
@@ -10,7 +11,6 @@ import { atStart, audit, failure, scriptError, status } from "../state/run.js";
 import { selectNodes } from "../state/selection.js";
 import { chosenPanel, overlays } from "../state/settings.js";
 import { Button } from "../ui/button.js";
-import { formatNumber } from "../ui/format.js";
 import { graphics, surface } from "./display.js";
 import { Toolbar } from "./toolbar.js";
 

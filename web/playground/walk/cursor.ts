@@ -3,10 +3,10 @@ import { STATE_STRIDE, Trace } from "../../binding/records.js";
 import { tripleAt } from "../../runner/contacts.js";
 import { drawForces, type Sketch } from "../../viewer/overlays.js";
 import { colorOf } from "../../viewer/pen.js";
+import { walkSteps } from "../../viewer/walk.js";
 import { currentView, directory, layout, playing, setPlaying } from "../state/run.js";
 import { selectNodes } from "../state/selection.js";
 import { panel } from "../state/settings.js";
-import { walkSteps } from "./steps.js";
 
 const recorded = computed(() => currentView()?.trace);
 /** The trace of the step on show, if it has one. */

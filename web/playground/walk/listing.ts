@@ -1,5 +1,5 @@
 import type { Strategy } from "../../binding/world-options.js";
-import type { Line } from "./steps.js";
+import type { Line } from "../../viewer/walk.js";
 
 /** The near callback that each strategy stands for. A line may end in `@name`, by which the walk points at it. */
 

@@ -3,16 +3,16 @@ import { ChevronLeft, ChevronRight } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { ContactFlag, type Trace, TraceFlag } from "../../binding/records.js";
 import { STRATEGIES } from "../../binding/world-options.js";
+import { formatNumber } from "../../viewer/units.js";
+import { PHASES, type WalkStep } from "../../viewer/walk.js";
 import { withValues } from "../editing/structure.js";
 import { nameOfField, nameOfOption, t } from "../i18n/index.js";
 import { attempt, commit, scene } from "../state/document.js";
 import { directory, layout, playing } from "../state/run.js";
 import { Button, Segments, Select } from "../ui/button.js";
-import { formatNumber } from "../ui/format.js";
 import { Listbox } from "../ui/listbox.js";
 import { cursor, steps, trace, walkStep, walkTo } from "./cursor.js";
 import { listing } from "./listing.js";
-import { PHASES, type WalkStep } from "./steps.js";
 
 const language = signal<"C" | "JS">("C");
 const view = signal<"calls" | "pairs">("calls");

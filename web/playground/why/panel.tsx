@@ -1,9 +1,9 @@
 import { REASONS } from "../../binding/records.js";
 import { equal } from "../../scene/equal.js";
+import { formatLength } from "../../viewer/units.js";
 import { t } from "../i18n/index.js";
 import { currentView, layout } from "../state/run.js";
 import { pair } from "../state/selection.js";
-import { formatLength } from "../ui/format.js";
 import { PairPicker } from "../ui/pair-picker.js";
 import { StrategySelect } from "../walk/panel.js";
 

@@ -1,13 +1,17 @@
-import { add, cross, normalize, scale, type Triple } from "../../binding/math.js";
-import { STATE_STRIDE } from "../../binding/records.js";
-import { tripleAt } from "../../runner/contacts.js";
-import type { Sketch } from "../../viewer/overlays.js";
-import { colorOf } from "../../viewer/pen.js";
-import { t } from "../i18n/index.js";
-import { directory } from "../state/run.js";
-import { pair } from "../state/selection.js";
-import { formatLength } from "../ui/format.js";
-import { type NarrowStep, narrowIndex, narrowTest } from "./model.js";
+import { add, cross, normalize, scale, type Triple } from "../binding/math.js";
+import { STATE_STRIDE } from "../binding/records.js";
+import { tripleAt } from "../runner/contacts.js";
+import type { NarrowStep } from "./narrow.js";
+import type { Sketch } from "./overlays.js";
+import { colorOf } from "./pen.js";
+import { formatLength } from "./units.js";
+
+interface Subject {
+  /** The names of the two geoms. */
+  pair: readonly string[];
+  /** What to call the origin of the space of differences. */
+  origin: string;
+}
 
 /** The direction, a square of the plane across it, and the gap or overlap along it. */
 function markAxis({ pen, palette }: Sketch, values: Float32Array): void {
@@ -27,9 +31,14 @@ function markAxis({ pen, palette }: Sketch, values: Float32Array): void {
 }
 
 /** The simplex lies in the space of differences, whose origin is drawn midway between the two shapes. */
-function markSimplex({ pen, palette, states }: Sketch, values: Float32Array, count: number): void {
-  const [first, second] = (pair.value ?? []).map((name) =>
-    tripleAt(states, (directory.value.ids.get(name) ?? 0) * STATE_STRIDE),
+function markSimplex(
+  { pen, palette, layout, states }: Sketch,
+  values: Float32Array,
+  count: number,
+  subject: Subject,
+): void {
+  const [first, second] = subject.pair.map((name) =>
+    tripleAt(states, (layout.geoms.find((geom) => geom.name === name)?.id ?? 0) * STATE_STRIDE),
   );
   if (!first) return;
   const origin = scale(add(first, second), 0.5);
@@ -39,10 +48,10 @@ function markSimplex({ pen, palette, states }: Sketch, values: Float32Array, cou
     for (const earlier of corners.slice(0, i)) pen.bold.line(earlier, corner, colorOf(palette.depth));
   }
   pen.handles.dot(origin, colorOf(palette.contact));
-  pen.labels.push({ text: t("narrow.origin"), position: origin });
+  pen.labels.push({ text: subject.origin, position: origin });
 }
 
-function markStep(sketch: Sketch, { kind, records }: NarrowStep, current: boolean): void {
+function markStep(sketch: Sketch, { kind, records }: NarrowStep, current: boolean, subject: Subject): void {
   const { pen, palette } = sketch;
   for (const { flags, values } of records) {
     const point = tripleAt(values, 0);
@@ -51,7 +60,7 @@ function markStep(sketch: Sketch, { kind, records }: NarrowStep, current: boolea
       (current ? pen.bold : pen.thin).line(point, tripleAt(values, 3), color);
     } else if (!current) continue;
     else if (kind === "axis") markAxis(sketch, values);
-    else if (kind === "simplex") markSimplex(sketch, values, flags);
+    else if (kind === "simplex") markSimplex(sketch, values, flags, subject);
     else if (kind === "point")
       (flags ? pen.handles : pen.dots).dot(point, colorOf(flags ? palette.normal : palette.contact));
     else {
@@ -61,8 +70,7 @@ function markStep(sketch: Sketch, { kind, records }: NarrowStep, current: boolea
   }
 }
 
-/** Draws the step in hand, over the polygons of those before it. */
-export function markNarrowStep(sketch: Sketch): void {
-  for (const [i, step] of narrowTest.value.steps.slice(0, narrowIndex.value + 1).entries())
-    markStep(sketch, step, i === narrowIndex.value);
+/** Draws the last of the steps, over the polygons of those before it. */
+export function markNarrowSteps(sketch: Sketch, steps: NarrowStep[], subject: Subject): void {
+  for (const step of steps) markStep(sketch, step, step === steps.at(-1), subject);
 }

@@ -1,4 +1,4 @@
-import type { Trace, TraceKind } from "../../binding/records.js";
+import type { Trace, TraceKind } from "../binding/records.js";
 
 export const PHASES = ["bounds", "spaces", "near", "collide", "joints", "solve", "integrate", "empty"] as const;
 export type Phase = (typeof PHASES)[number];
