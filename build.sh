@@ -9,6 +9,9 @@ JOBS=${NESTBOX_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 WASM_CFLAGS="-std=c17 -msimd128 -matomics -mbulk-memory -mnontrapping-fptoint -ffp-contract=off -fno-math-errno \
 -fno-slp-vectorize -fno-vectorize \
 -Wall -Wextra -Werror -Ic/include -Ic/src"
+WASM_LDFLAGS="-Os -msimd128 -mbulk-memory -mnontrapping-fptoint --no-entry -sSTANDALONE_WASM -sIMPORTED_MEMORY \
+-sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB -sINITIAL_MEMORY=4MB -sSTACK_SIZE=1MB -sABORTING_MALLOC=0 -sFILESYSTEM=0 \
+-sMALLOC=emmalloc"
 
 # What runs in every step is optimised for speed, and the rest for size.
 WASM_HOT='^c/src/(narrow/(boxes|clip|cloud|collide|convex|convexes|epa|gjk|nearest|plane|round|surface)|solver/(block|flight|impact|wide.*)|'\
@@ -21,6 +24,8 @@ Usage: ./build.sh TARGET
 
   native       build/native/libnestbox.a (needs only a C compiler and CMake)
   sanitize     the C tests in build/sanitize, under ASan and UBSan
+  fuzz         the libFuzzer targets in build/fuzz (needs clang and its sanitizer runtimes)
+  coverage     runs the C tests, and prints the share of the lines of c/ that they reach (needs gcov)
   wasm         build/wasm/nestbox.wasm
   library      dist/index.js with its types
   all          the library and the site in dist/site
@@ -69,15 +74,20 @@ find_emscripten() {
   fi
 }
 
+find_clang() {
+  command -v "${CLANG:-clang}" || compgen -c clang- | grep -E '^clang-[0-9]+$' | sort -V | tail -n 1 | grep . ||
+    fail "this needs clang. Install it, or name it in CLANG."
+}
+
 install_packages() {
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --ignore-scripts --no-audit --no-fund
 }
 
-# True when the object is missing, or older than this script or any file that the compiler read for it.
+# True when the object is missing, or older than the flags or any file that the compiler read for it.
 is_stale() {
   local object=$1 input
   [ -f "$object" ] && [ -f "$object.d" ] || return 0
-  for input in build.sh $(sed -e 's/^[^:]*://' -e 's/\\$//' "$object.d"); do
+  for input in build/wasm/flags.txt $(sed -e 's/^[^:]*://' -e 's/\\$//' "$object.d"); do
     if [ ! -e "$input" ] || [ "$input" -nt "$object" ]; then return 0; fi
   done
   return 1
@@ -85,6 +95,9 @@ is_stale() {
 
 build_wasm() {
   local out=build/wasm source object level objects=() stale=()
+  local flags="$WASM_CFLAGS $WASM_HOT $WASM_LDFLAGS"
+  mkdir -p $out
+  [ "$flags" = "$(cat $out/flags.txt 2>/dev/null)" ] || echo "$flags" >$out/flags.txt
   while read -r source; do
     object=$out/${source%.c}.o
     objects+=("$object")
@@ -110,9 +123,7 @@ build_wasm() {
     fi
     echo "$link" >$out/link.txt
     # shellcheck disable=SC2086
-    emcc -Os -msimd128 -mbulk-memory -mnontrapping-fptoint --no-entry -sSTANDALONE_WASM -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH \
-      -sMAXIMUM_MEMORY=2GB -sINITIAL_MEMORY=4MB -sSTACK_SIZE=1MB -sABORTING_MALLOC=0 -sFILESYSTEM=0 -sMALLOC=emmalloc \
-      ${NESTBOX_WASM_LDFLAGS:-} @$out/link.txt -o $out/nestbox.wasm
+    emcc $WASM_LDFLAGS ${NESTBOX_WASM_LDFLAGS:-} @$out/link.txt -o $out/nestbox.wasm
   )
   node tools/embed-wasm.mjs $out/nestbox.wasm $out/bytes.js
 }
@@ -141,6 +152,17 @@ native)
 sanitize)
   cmake -S c -B build/sanitize -DNESTBOX_TESTS=ON -DNESTBOX_SANITIZE=ON
   cmake --build build/sanitize --parallel "$JOBS"
+  ;;
+fuzz)
+  cmake -S c -B build/fuzz -DCMAKE_C_COMPILER="$(find_clang)" -DNESTBOX_FUZZ=ON -DNESTBOX_SANITIZE=ON
+  cmake --build build/fuzz --parallel "$JOBS"
+  ;;
+coverage)
+  cmake -S c -B build/coverage -DNESTBOX_TESTS=ON -DNESTBOX_COVERAGE=ON
+  cmake --build build/coverage --parallel "$JOBS"
+  find build/coverage -name '*.gcda' -delete
+  ctest --test-dir build/coverage --output-on-failure --parallel "$JOBS"
+  node tools/coverage.mjs
   ;;
 wasm) build_wasm ;;
 library) build_library ;;

@@ -9,6 +9,7 @@ export type { HandMadeContact, JointGroup } from "./binding/joint-group.js";
 export type { JointOptions, JointSettings, Limit, Motor } from "./binding/joint-options.js";
 export type { JointType } from "./binding/joint-types.js";
 export type { Quaternion, QuaternionLike, Vector3, VectorLike } from "./binding/math.js";
+export type { RayHit, RayOptions } from "./binding/raycast.js";
 export type { Reason, Stats, Trace, TraceKind, TraceRecord } from "./binding/records.js";
 export { BodyState, CONTACT_STRIDE, ContactField, ContactFlag, POSE_STRIDE, STATE_STRIDE } from "./binding/records.js";
 export type { Shape, ShapeType } from "./binding/shapes.js";
@@ -20,11 +21,19 @@ export type { Explanation, SolvedContact, Totals, TraceOptions, World } from "./
 export { createWorld } from "./binding/world.js";
 export type { Strategy, WorldOptions } from "./binding/world-options.js";
 export { SceneError, type SceneIssue } from "./scene/errors.js";
+export type { SimulationEvents, Touch } from "./scene/events.js";
 export type { BodyDef, GeomDef, JointDef, RepeatDef, Scene, SpaceDef } from "./scene/format.js";
 export { readScene } from "./scene/read.js";
 export { saveScene } from "./scene/save.js";
 export type { SceneBody } from "./scene/scene-body.js";
 export { ScriptError } from "./scene/script.js";
-export type { Addition, Checkpoint, LoadOptions, Simulation } from "./scene/simulation.js";
+export type {
+  Addition,
+  Checkpoint,
+  LoadOptions,
+  SceneRayHit,
+  SceneRayOptions,
+  Simulation,
+} from "./scene/simulation.js";
 export { loadScene } from "./scene/simulation.js";
 export { writeScene } from "./scene/write.js";

@@ -108,6 +108,7 @@ static void changeBody(dBodyID body, Numbers n) {
     break;
   case 5:
     dBodyAddForceAtRelPos(body, XYZ(n), n.at[3], 0, 1);
+    nbBodyAddImpulse(body, n.at[3], 0, 1, n.at);
     break;
   case 6:
     dBodySetPosition(body, XYZ(n));
@@ -221,6 +222,10 @@ static void changeWorld(Numbers n) {
     nbWorldExplain(all.world, all.root, first, second, &explanation);
     nbWorldGetContacts(all.world, contacts, COUNT(contacts));
     nbSpaceGetCells(anySpace(), NULL, 0);
+    dContactGeom hit;
+    if (nbSpaceCastRay(anySpace(), &(nbRayQuery){.start = {0, 1, 0}, {XYZ(n)}, fabsf(n.at[3]) * 9}, &hit)) {
+      REQUIRE(allFinite(hit.pos, 3) && allFinite(hit.normal, 3) && hit.depth >= 0);
+    }
   }
 }
 

@@ -203,6 +203,22 @@ export class Body extends Handle {
     this.wake();
   }
 
+  /** Changes the velocity at once, by an impulse in N·s at a point in the world or else at the centre of mass. */
+  addImpulse(impulse: VectorLike, at?: VectorLike): void {
+    const { c, engine } = this.context;
+    const point = at === undefined ? 0 : engine.writeFloats(vector("at", at));
+    c.nbBodyAddImpulse(this.pointer, ...vector("impulse", impulse), point);
+    engine.check();
+    this.wake();
+  }
+
+  /** Changes the angular velocity at once, by an impulse in N·m·s. */
+  addAngularImpulse(impulse: VectorLike): void {
+    this.context.c.nbBodyAddAngularImpulse(this.pointer, ...vector("impulse", impulse));
+    this.context.engine.check();
+    this.wake();
+  }
+
   /** The sum of what has been added since the last step. */
   get force(): Vector3 {
     return this.context.engine.readVector(this.context.c.dBodyGetForce(this.pointer));

@@ -95,6 +95,8 @@ export interface Exports extends Record<JointFunction, (...values: number[]) => 
   dBodyAddForce: Set3;
   dBodyAddTorque: Set3;
   dBodyAddForceAtPos: Set6;
+  nbBodyAddImpulse(body: Pointer, x: number, y: number, z: number, point: Pointer): void;
+  nbBodyAddAngularImpulse: Set3;
   dBodyGetForce: Get;
   dBodyGetTorque: Get;
   dBodyGetRelPointPos: Map3;
@@ -169,6 +171,11 @@ export interface Exports extends Record<JointFunction, (...values: number[]) => 
   dCreatePlane(space: Pointer, a: number, b: number, c: number, d: number): Pointer;
   dGeomPlaneSetParams(geom: Pointer, a: number, b: number, c: number, d: number): void;
   dGeomPlaneGetParams: Fill;
+  nbGeomHullGetPointCount: Get;
+  nbGeomHullGetFaceCount: Get;
+  nbGeomHullGetPoints: Get;
+  nbGeomHullGetPlanes: Get;
+  nbGeomHullGetPolygons: Get;
   dCreateRay(space: Pointer, length: number): Pointer;
   dGeomRaySetLength: Set1;
   dGeomRayGetLength: Get;
@@ -204,6 +211,7 @@ export interface Exports extends Record<JointFunction, (...values: number[]) => 
   nbSpaceGetInterior: Get;
   nbSpaceGetCells: List;
   nbSpaceCountTests(space: Pointer, spaceClass: number): number;
+  nbSpaceCastRay(space: Pointer, query: Pointer, hit: Pointer): number;
   nbLockPairs(first: Pointer, second: Pointer): Pointer;
   nbUnlockPairs: Act;
 

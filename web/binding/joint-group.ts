@@ -29,6 +29,8 @@ export class JointGroup extends Handle {
   /** Pages of feedback records, if the group keeps any. They never move, because the engine points into them. */
   readonly #pages: Pointer[] | undefined;
   #measured = 0;
+  /** Hears of each contact between two geoms. @internal */
+  onContact: ((contact: Contact) => void) | undefined;
 
   /** @internal */
   constructor(context: Context, world: Pointer, feedback: boolean) {
@@ -51,6 +53,7 @@ export class JointGroup extends Handle {
     const joint =
       "bodies" in contact ? this.#addHandMade(contact) : c.nbwAddContact(this.#world, group, this.#write(contact));
     engine.check();
+    if (this.onContact && !("bodies" in contact)) this.onContact(contact);
     if (this.#pages) c.dJointSetFeedback(joint, this.#feedbackRecord(this.#pages, this.#measured++, true));
   }
 

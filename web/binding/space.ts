@@ -6,6 +6,8 @@ import type { Pointer } from "./exports.js";
 import { Geom, type GeomOptions } from "./geom.js";
 import type { VectorLike } from "./math.js";
 
+import { castRay, type RayHit, type RayOptions } from "./raycast.js";
+
 export const SPACE_TYPES = ["tree", "simple", "hash", "quadtree", "sap"] as const;
 export type SpaceType = (typeof SPACE_TYPES)[number];
 
@@ -113,6 +115,11 @@ export class Space extends Collider {
     if (argument instanceof Collider) return this.findContacts(argument, limit);
     this.forEachPair(0, argument);
     return undefined;
+  }
+
+  /** The nearest geom in here, at any depth, along a ray. A ray that starts inside a solid meets it on the way out. */
+  raycast(origin: VectorLike, direction: VectorLike, options: RayOptions = {}): RayHit | null {
+    return castRay(this.context, this.pointer, origin, direction, options);
   }
 
   /** The direct members. */

@@ -16,6 +16,17 @@ import {
   type VectorLike,
 } from "../binding/math.js";
 
+import type { Clock } from "./clock.js";
+import type { BodyDef } from "./format.js";
+
+/** What a body needs of its simulation. @internal */
+export interface BodyOwner {
+  clock: Clock;
+  centerOf(name: string): Triple;
+  /** Notes a change, so that it outlasts the next time that the body is weighed. */
+  keep(name: string, change: Partial<BodyDef>): void;
+}
+
 /** The origin that the scene gave a body whose centre of mass lies at `center` from it. */
 export const originOf = (body: Body, center: Triple): Triple =>
   subtract(toTriple(body.position), rotate(toQuad(body.quaternion), center));
@@ -28,12 +39,16 @@ export function placeOrigin(body: Body, center: Triple, origin: Triple, quaterni
 export class SceneBody {
   /** The engine's body, whose origin is the centre of mass. */
   readonly body: Body;
-  readonly #center: () => Triple;
+  readonly #owner: BodyOwner;
 
   /** @internal */
-  constructor(body: Body, center: () => Triple) {
+  constructor(body: Body, owner: BodyOwner) {
     this.body = body;
-    this.#center = center;
+    this.#owner = owner;
+  }
+
+  #center(): Triple {
+    return this.#owner.centerOf(this.name);
   }
 
   get name(): string {
@@ -52,6 +67,13 @@ export class SceneBody {
   }
   set quaternion(quaternion: QuaternionLike) {
     placeOrigin(this.body, this.#center(), toTriple(this.position), rotation("quaternion", quaternion));
+  }
+
+  /** The pose to draw after `Simulation.advance`: between the last two steps, by the time that is left over. */
+  get interpolated(): { position: Vector3; quaternion: Quaternion } {
+    const { position, quaternion } = this.#owner.clock.poseOf(this.body);
+    const [x, y, z, w] = quaternion;
+    return { position: toVector(subtract(position, rotate(quaternion, this.#center()))), quaternion: { x, y, z, w } };
   }
 
   get centerOfMass(): Vector3 {
@@ -76,6 +98,19 @@ export class SceneBody {
   get mass(): number {
     return this.body.mass;
   }
+  set mass(mass: number) {
+    this.body.mass = mass;
+    this.#owner.keep(this.name, { mass });
+  }
+
+  /** A kinematic body keeps its velocity whatever pushes it. */
+  get kinematic(): boolean {
+    return this.body.kinematic;
+  }
+  set kinematic(kinematic: boolean) {
+    this.body.set({ kinematic });
+    this.#owner.keep(this.name, { kinematic });
+  }
 
   get asleep(): boolean {
     return this.body.asleep;
@@ -88,5 +123,14 @@ export class SceneBody {
 
   addTorque(torque: VectorLike): void {
     this.body.addTorque(torque);
+  }
+
+  /** In N·s, at once, at a point in the world or else at the centre of mass. */
+  addImpulse(impulse: VectorLike, at?: VectorLike): void {
+    this.body.addImpulse(impulse, at);
+  }
+
+  addAngularImpulse(impulse: VectorLike): void {
+    this.body.addAngularImpulse(impulse);
   }
 }

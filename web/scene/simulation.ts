@@ -4,14 +4,17 @@ import { NestboxError } from "../binding/error.js";
 import type { Geom } from "../binding/geom.js";
 import type { Joint } from "../binding/joint.js";
 import type { JointGroup } from "../binding/joint-group.js";
-import { ZERO } from "../binding/math.js";
+import { type VectorLike, ZERO } from "../binding/math.js";
+import type { RayHit, RayOptions } from "../binding/raycast.js";
 import type { Snapshot } from "../binding/snapshot.js";
 import type { Space } from "../binding/space.js";
 import { DEFAULT_MU, type Surface } from "../binding/surface.js";
 import { createWorldOn, type World } from "../binding/world.js";
 import { Builder } from "./builder.js";
+import { Clock, MOST_CATCH_UP } from "./clock.js";
 import type { Rename } from "./edit.js";
 import { fail, suggestion } from "./errors.js";
+import { Listeners, type SimulationEvents } from "./events.js";
 import {
   type BodyDef,
   DEFAULT_TIMESTEP,
@@ -25,8 +28,9 @@ import { applyNames, copyModel, type Model, renameInModel } from "./model.js";
 import { planScene } from "./plan.js";
 import { Random } from "./random.js";
 import { copyAsJson, withScene } from "./read.js";
-import { SceneBody } from "./scene-body.js";
+import { type BodyOwner, SceneBody } from "./scene-body.js";
 import { compileScript, type Hooks, runScript, type ScriptError } from "./script.js";
+import { type Touches, TouchFinder, touchesOnlyIn } from "./touches.js";
 import { validateScene } from "./validate.js";
 
 export interface LoadOptions {
@@ -42,6 +46,16 @@ export interface Addition {
   geoms?: GeomDef[];
   joints?: JointDef[];
   space?: string;
+}
+
+export interface SceneRayOptions extends Omit<RayOptions, "ignore"> {
+  /** A body to pass through, or its name. */
+  ignore?: SceneBody | string;
+}
+
+export interface SceneRayHit extends RayHit {
+  /** Null for a static geom. */
+  body: SceneBody | null;
 }
 
 /** The last change of timestep. Time is counted from there, so that rounding does not add up. */
@@ -62,8 +76,11 @@ export interface Checkpoint {
     random: number;
     state: object;
     keys: string[];
+    touches: Touches;
   };
 }
+
+const NO_TOUCHES: Touches = new Map();
 
 function find<Entry>(entries: Map<string, Entry>, noun: string, name: string): Entry {
   const entry = entries.get(name);
@@ -99,11 +116,24 @@ export class Simulation {
   readonly #random: Random;
   readonly #state: Record<string, unknown> = {};
   readonly #params: Record<string, number> = {};
+  readonly #listeners = new Listeners();
+  #touches = NO_TOUCHES;
+  #inStep = false;
+  readonly #owner: BodyOwner;
 
   /** Takes over an empty world. `scene` has been read by readScene. @internal */
   constructor(world: World, scene: Scene, options: LoadOptions) {
     this.world = world;
     this.#options = options;
+    this.#owner = {
+      clock: new Clock(world),
+      centerOf: (name) => this.#model.bodies.get(name)?.center ?? ZERO,
+      keep: (name, change) => {
+        const { bodies } = this.#writable();
+        const entry = find(bodies, "body", name);
+        bodies.set(name, { ...entry, def: { ...entry.def, ...change } });
+      },
+    };
     this.#random = new Random(scene.world?.seed ?? 1);
     this.#model = { scene, bodies: new Map(), spaces: new Map(), geoms: new Map(), joints: new Map() };
     try {
@@ -147,15 +177,44 @@ export class Simulation {
 
   /** One timestep: collide, solve, integrate. */
   step(): void {
-    const { step, near } = this.#hooks;
-    if (step) runScript(step);
-    if (near) this.#stepThrough(near);
-    else this.world.collideAndStep(this.#root);
-    this.#steps++;
+    if (this.#inStep) throw new NestboxError("Cannot step from a listener or a script that a step has called");
+    this.#inStep = true;
+    try {
+      this.#step();
+    } finally {
+      this.#inStep = false;
+    }
   }
 
-  #stepThrough(near: NonNullable<Hooks["near"]>): void {
+  #step(): void {
+    const listeners = this.#listeners;
+    listeners.emit("beforeStep", undefined);
+    const { step, near } = this.#hooks;
+    if (step) runScript(step);
+    const watched = listeners.has("contactBegin") || listeners.has("contactEnd");
+    const finder = watched ? new TouchFinder(this.#touches, (body) => this.#viewOf(body)) : undefined;
+    if (near) this.#stepThrough(near, finder);
+    else {
+      this.world.collideAndStep(this.#root);
+      finder?.addSolved(this.world);
+    }
+    this.#steps++;
+    const before = this.#touches;
+    const after = finder?.touches ?? NO_TOUCHES;
+    this.#touches = after;
+    if (finder) {
+      for (const touch of touchesOnlyIn(before, after)) listeners.emit("contactEnd", touch);
+      for (const touch of touchesOnlyIn(after, before)) listeners.emit("contactBegin", touch);
+    }
+    if (!listeners.has("stopped")) return;
+    for (const body of this.world.takeStoppedBodies().map((stopped) => this.#viewOf(stopped))) {
+      if (body) listeners.emit("stopped", body);
+    }
+  }
+
+  #stepThrough(near: NonNullable<Hooks["near"]>, finder?: TouchFinder): void {
     try {
+      this.#contacts.onContact = finder && ((contact) => finder.add(contact));
       runScript(() => this.#root.collide(near));
       this.world.step();
     } finally {
@@ -163,14 +222,43 @@ export class Simulation {
     }
   }
 
+  /**
+   * Takes as many whole steps as fit into `elapsed` seconds and what earlier calls left over, and returns their count.
+   * Time beyond `limit` (default 0.1 s) is given up. Draw each body at its `interpolated` pose.
+   */
+  advance(elapsed: number, limit = MOST_CATCH_UP): number {
+    void this.#live;
+    return this.#owner.clock.advance(elapsed, limit, this.timestep, () => this.step());
+  }
+
+  /** The part of a step that `advance` has left over, from 0 to 1. */
+  get fraction(): number {
+    return this.#owner.clock.fraction;
+  }
+
+  /** Adds a listener, and returns a function that removes it. Contacts are followed only while one listens for them. */
+  on<Name extends keyof SimulationEvents>(event: Name, listener: (event: SimulationEvents[Name]) => void): () => void {
+    return this.#listeners.add(event, listener);
+  }
+
+  /** The nearest geom along a ray, with its body. */
+  raycast(origin: VectorLike, direction: VectorLike, options: SceneRayOptions = {}): SceneRayHit | null {
+    const { ignore, ...rest } = options;
+    const ignored = typeof ignore === "string" ? this.body(ignore) : ignore;
+    const body = ignored instanceof SceneBody ? ignored.body : ignored;
+    const hit = this.#root.raycast(origin, direction, { ...rest, ignore: body });
+    return hit && { ...hit, body: this.#viewOf(hit.geom.body) };
+  }
+
   body(name: string): SceneBody {
-    const { object } = find(this.#live.bodies, "body", name);
-    let view = this.#views.get(object);
-    if (!view) {
-      view = new SceneBody(object, () => this.#model.bodies.get(object.name as string)?.center ?? ZERO);
-      this.#views.set(object, view);
-    }
-    return view;
+    return this.#viewOf(find(this.#live.bodies, "body", name).object) as SceneBody;
+  }
+
+  /** Null for no body, and for one that was made on `world`, outside the scene. */
+  #viewOf(body: Body | null): SceneBody | null {
+    if (!body || this.#model.bodies.get(body.name as string)?.object !== body) return null;
+    if (!this.#views.has(body)) this.#views.set(body, new SceneBody(body, this.#owner));
+    return this.#views.get(body) as SceneBody;
   }
 
   get bodies(): SceneBody[] {
@@ -220,11 +308,15 @@ export class Simulation {
     return this.#model;
   }
 
-  #builder(action: string): Builder {
-    this.world.context.refuseInCallback(action);
+  #writable(): Model {
     if (this.#shared) this.#model = copyModel(this.#live);
     this.#shared = false;
-    return new Builder(this.world, this.#live);
+    return this.#live;
+  }
+
+  #builder(action: string): Builder {
+    this.world.context.refuseInCallback(action);
+    return new Builder(this.world, this.#writable());
   }
 
   /** Adds bodies, geoms and joints, written as in a scene, to the running world. Joints are placed as things stand. */
@@ -287,6 +379,19 @@ export class Simulation {
     this.#builder("remove a body").removeBodies([bodyName]);
   }
 
+  /** Takes a geom out of the running world. Its body, if it has one, keeps its mass and gets the inertia of the rest. */
+  removeGeom(name: string): void {
+    find(this.#live.geoms, "geom", name);
+    const builder = this.#builder("remove a geom");
+    builder.removeGeom(name);
+    builder.weighBodies();
+  }
+
+  removeJoint(name: string): void {
+    find(this.#live.joints, "joint", name);
+    this.#builder("remove a joint").removeJoint(name);
+  }
+
   /** Tells the script that a key went down or up. */
   key(code: string, down: boolean): void {
     if (this.keys.has(code) === down) return;
@@ -342,6 +447,8 @@ export class Simulation {
       Math: Object.create(Math, { random: { value: random } }),
     };
     this.#hooks = {};
+    // The new script adds its listeners again.
+    if (oldScript !== "") this.#listeners.clear();
     this.scriptFault = undefined;
     this.#runOutsideStep(() => {
       this.#hooks = compileScript(scriptOf(scene), scope);
@@ -351,7 +458,10 @@ export class Simulation {
   save(): Checkpoint {
     const state = runScript(() => structuredClone(this.#state));
     const rest = { steps: this.#steps, epoch: this.#epoch, spawns: this.#spawns, random: this.#random.state, state };
-    return { engine: this.world.snapshot(), rest: { ...rest, model: this.model, keys: [...this.keys] } };
+    return {
+      engine: this.world.snapshot(),
+      rest: { ...rest, model: this.model, keys: [...this.keys], touches: this.#touches },
+    };
   }
 
   /** Goes back to a checkpoint exactly. Free one that is no longer needed with `checkpoint.engine.dispose()`. */
@@ -367,6 +477,7 @@ export class Simulation {
     this.#steps = rest.steps;
     this.#epoch = rest.epoch;
     this.#spawns = rest.spawns;
+    this.#touches = rest.touches;
     this.#random.state = rest.random;
     refill(this.#state, structuredClone(rest.state));
     this.keys.clear();

@@ -31,6 +31,7 @@ const defaultName = ({ name, type, id }: Object3D): string => `${name || type}#$
 export class MeshSync {
   readonly #sim: Simulation;
   readonly #links = new Map<Object3D, SceneBody>();
+  readonly #statics = new WeakMap<Object3D, Geom[]>();
 
   constructor(sim: Simulation) {
     checkSimulation("MeshSync", sim);
@@ -56,7 +57,9 @@ export class MeshSync {
   addStatic(object: Object3D, options: AddStaticOptions = {}): Geom[] {
     checkObject("addStatic", object);
     checkKeys("addStatic", options, ["name", "shape", "space", "geom"]);
-    return this.#build(object, options);
+    const geoms = this.#build(object, options);
+    this.#statics.set(object, [...(this.#statics.get(object) ?? []), ...geoms]);
+    return geoms;
   }
 
   #build(object: Object3D, options: AddStaticOptions, body?: BodyDef): Geom[] {
@@ -87,10 +90,12 @@ export class MeshSync {
     this.#links.delete(object);
   }
 
-  /** Unlinks an object and takes its body out of the simulation. */
+  /** Unlinks an object and takes its body, or its static geoms, out of the simulation. */
   remove(object: Object3D): void {
     const body = this.bodyOf(object);
     if (body) this.#sim.remove(body.name);
+    for (const geom of this.#statics.get(object) ?? []) if (!geom.destroyed) this.#sim.removeGeom(geom.name as string);
+    this.#statics.delete(object);
     this.unlink(object);
   }
 
@@ -99,7 +104,7 @@ export class MeshSync {
     return body?.body.destroyed ? undefined : body;
   }
 
-  /** Moves each object to its body. One whose body is gone stays where it is. */
+  /** Moves each object to its body, between steps if `advance` is used. One whose body is gone stays where it is. */
   update(): void {
     if (this.#sim.world.destroyed) throw new NestboxError("This simulation was disposed");
     const visited = new Set<Object3D>();
@@ -109,7 +114,8 @@ export class MeshSync {
       visited.add(object);
       visit(object.parent);
       const body = this.bodyOf(object);
-      if (body) placeInWorld(object, body.position, body.quaternion);
+      const pose = body?.interpolated;
+      if (pose) placeInWorld(object, pose.position, pose.quaternion);
     };
     for (const object of this.#links.keys()) visit(object);
   }

@@ -1,4 +1,6 @@
 import { Group, type InstancedMesh, type Intersection, type Raycaster } from "three";
+import { add, IDENTITY, multiply, normalizeQuad, rotate, toQuad, toTriple, ZERO } from "../binding/math.js";
+import { STATE_STRIDE } from "../binding/records.js";
 import type { Geom, Simulation } from "../index.js";
 import { describeLayout } from "../runner/observe.js";
 import type { Model } from "../scene/model.js";
@@ -11,6 +13,19 @@ export interface SimulationViewOptions {
   theme?: "light" | "dark";
   /** Makes moving geoms translucent. Default false. */
   seeThrough?: boolean;
+}
+
+/** The engine's states, with each geom carried along to where its body is drawn between steps. */
+function statesToDraw(sim: Simulation): Float32Array {
+  const states = sim.world.readStates().slice();
+  for (const { object: geom, def } of sim.model.geoms.values()) {
+    if (def.body === undefined) continue;
+    const body = sim.body(def.body).interpolated;
+    const turn = toQuad(body.quaternion);
+    states.set(add(toTriple(body.position), rotate(turn, def.position ?? ZERO)), geom.id * STATE_STRIDE);
+    states.set(multiply(turn, normalizeQuad(def.quaternion ?? IDENTITY)), geom.id * STATE_STRIDE + 4);
+  }
+  return states;
 }
 
 /** Every geom of a simulation, as the playground draws it. It needs the lights of the scene that it is added to. */
@@ -40,7 +55,7 @@ export class SimulationView extends Group {
       this.#solids.setTint(this.#tint);
       this.#drawn = sim.model;
     }
-    this.#solids.setPoses(sim.world.readStates());
+    this.#solids.setPoses(statesToDraw(sim));
     // three.js works these out when it next needs them, and would otherwise keep those of an earlier frame.
     for (const batch of this.#solids.children as InstancedMesh[]) {
       batch.boundingSphere = null;

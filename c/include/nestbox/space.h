@@ -1,4 +1,4 @@
-/* The tree space, pair lists without a callback, and a look at a space's structure. */
+/* The tree space, pair lists without a callback, ray casts, and a look at a space's structure. */
 #ifndef NESTBOX_SPACE_H
 #define NESTBOX_SPACE_H
 
@@ -31,6 +31,19 @@ nbPairList *nbLockPairs(dGeomID first, dGeomID second);
 /* Puts "the callback receives pair i" in the trace, if one is on. Call it before handling the pair. */
 void nbTracePair(const nbPairList *pairs, int index);
 void nbUnlockPairs(nbPairList *pairs);
+
+/* Left at zero, the last three fields let every solid geom be hit. */
+typedef struct nbRayQuery {
+  dReal start[3], direction[3]; /* The direction may have any length but 0. */
+  dReal length;
+  uint32_t ignoredBits; /* A geom is passed over unless it has a category bit outside these. */
+  dBodyID ignoredBody;
+  int hitsSensors;
+} nbRayQuery;
+
+/* Finds the nearest enabled geom under `space` along a ray, and returns 1 if there is one. `hit` is filled as by
+ * dCollide for a ray and that geom, with g1 NULL. Rays and the classes of users are never hit. It changes nothing. */
+int nbSpaceCastRay(dSpaceID space, const nbRayQuery *query, dContactGeom *hit);
 
 /* One hash cell, quadtree block, tree node or sweep interval. Bounds are laid out as by dGeomGetAABB. */
 typedef struct nbSpaceCell {

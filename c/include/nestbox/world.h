@@ -1,4 +1,4 @@
-/* Bulk reads of a world, and the switches of the quick stepper. */
+/* Bulk reads of a world, impulses, and the switches of the quick stepper. */
 #ifndef NESTBOX_WORLD_H
 #define NESTBOX_WORLD_H
 
@@ -21,6 +21,13 @@ int nbBodyGetSlot(dBodyID body);
 
 /* The body in a slot, or NULL if the slot is unused. */
 dBodyID nbWorldGetBody(dWorldID world, int slot);
+
+/* Changes a body's velocity at once, by an impulse in N s at `point` in the world, or at its centre if that is NULL.
+ * Like a force, it does not enable the body, and does nothing to a kinematic one. */
+void nbBodyAddImpulse(dBodyID body, dReal x, dReal y, dReal z, const dReal *point);
+
+/* The same for its spin, in N m s about the world's axes. */
+void nbBodyAddAngularImpulse(dBodyID body, dReal x, dReal y, dReal z);
 
 /* Lasting joints (all but contacts), in no set order. */
 int nbWorldGetJointCount(dWorldID world);

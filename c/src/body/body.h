@@ -99,6 +99,7 @@ struct dxWorld {
   } pass;
 };
 
+static inline int nbBodyCount(const nbWorld *world) { return world->bodies.count - world->freeSlots.count; }
 static inline bool nbIsAwake(const nbBody *body) { return body->awakeIndex >= 0; }
 static inline bool nbIsDynamic(const nbBody *body) { return body && body->motion.inverseMass > 0; }
 

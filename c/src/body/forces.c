@@ -1,4 +1,4 @@
-/* Forces and torques. They add up until the next step, which clears them. */
+/* Forces and torques, which add up until the next step clears them, and impulses, which act at once. */
 #include "body/body.h"
 
 typedef enum Axes { inWorld, inBody } Axes;
@@ -64,6 +64,36 @@ void dBodySetForce(dBodyID body, dReal x, dReal y, dReal z) {
 void dBodySetTorque(dBodyID body, dReal x, dReal y, dReal z) {
   if (checkVector(__func__, body, "the torque", nbVec(x, y, z))) {
     nbVecTo(body->motion.torque, nbVec(x, y, z));
+  }
+}
+
+static void addImpulse(const char *function, nbBody *body, nbVec3 linear, nbVec3 angular) {
+  nbMotion *motion = &body->motion;
+  nbQuat axes = nbQuatMul(nbQuatFrom(motion->quaternion), nbQuatFrom(motion->principal));
+  nbVec3 along = nbUnrotate(axes, angular), moments = nbVecFrom(motion->inverseMoments);
+  nbVec3 turn = nbRotate(axes, nbVec(along.x * moments.x, along.y * moments.y, along.z * moments.z));
+  nbVec3 velocity = nbAddScaled(nbVecFrom(motion->velocity), linear, motion->inverseMass);
+  nbVec3 spin = nbAdd(nbVecFrom(motion->spin), turn);
+  if (!nbVecIsFinite(velocity) || !nbVecIsFinite(spin)) {
+    nbReportError(function, "the impulse is too large for this body; its velocity would not be finite");
+    return;
+  }
+  dBodySetLinearVel(body, velocity.x, velocity.y, velocity.z);
+  dBodySetAngularVel(body, spin.x, spin.y, spin.z);
+}
+
+void nbBodyAddImpulse(dBodyID body, dReal x, dReal y, dReal z, const dReal *point) {
+  nbVec3 impulse = nbVec(x, y, z);
+  if (checkVector(__func__, body, "the impulse", impulse) &&
+      (!point || checkVector(__func__, body, "the point", nbVecFrom(point)))) {
+    nbVec3 arm = point ? nbSub(nbVecFrom(point), nbPosition(&body->motion.pose)) : nbVec(0, 0, 0);
+    addImpulse(__func__, body, impulse, nbCross(arm, impulse));
+  }
+}
+
+void nbBodyAddAngularImpulse(dBodyID body, dReal x, dReal y, dReal z) {
+  if (checkVector(__func__, body, "the impulse", nbVec(x, y, z))) {
+    addImpulse(__func__, body, nbVec(0, 0, 0), nbVec(x, y, z));
   }
 }
 

@@ -68,7 +68,7 @@ bool nbHeedEdits(nbCollision *pass) {
     return true;
   }
   forgetSpoiltPairs(pass, root != world->pass.root);
-  bool anyAsleep = world->awake.count < world->bodies.count - world->freeSlots.count;
+  bool anyAsleep = world->awake.count < nbBodyCount(world);
   if (pass->root && !visitEdited(pass, nbSpaceGeom(pass->root), anyAsleep, false)) {
     return false;
   }

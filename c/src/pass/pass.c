@@ -210,7 +210,7 @@ static void describeManifold(const nbWorld *world, const nbPair *pair, bool asle
   nbShareFriction(manifold, manifold->normalImpulses, manifold->frictionImpulse, manifold->twistImpulse, shares);
   for (int i = 0; i < nbMinInt(count, manifold->count); i++) {
     const nbContactPoint *point = &manifold->points[i];
-    nbVec3 slip = nbSub(nbPointVelocity(ends.motion[0], point->arm1), nbPointVelocity(ends.motion[1], point->arm2));
+    nbVec3 slip = nbSlip(ends.motion, point);
     contacts[i] = (nbContactInfo){.geom1 = pair->geomIds[0],
                                   .geom2 = pair->geomIds[1],
                                   .flags = nbPointFlags(pair, manifold, i, slip) | (asleep ? nbContactAsleep : 0),

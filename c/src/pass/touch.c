@@ -53,7 +53,7 @@ NB_INLINE void recycle(nbPair *pair, nbWide shift, nbWide rotation1, nbWide rota
 NB_INLINE bool mayClose(const nbPatch *patch, const nbContactPoint *point, const nbPair *pair, bool flat, dReal dt) {
   const nbMotion *first = pair->motions[0], *second = pair->motions[1];
   dReal scale = pair->scale;
-  nbVec3 slip = nbSub(nbPointVelocity(first, point->arm1), nbPointVelocity(second, point->arm2));
+  nbVec3 slip = nbSlip(pair->motions, point);
   if (point->separation > restingGap * scale - nbDot(slip, patch->normal) * dt) {
     return false;
   }

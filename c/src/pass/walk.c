@@ -131,6 +131,9 @@ typedef struct Sifting {
 static void sift(void *argument, int begin, int end) {
   const Sifting *sifting = argument;
   const nbSpace *space = sifting->space;
+  if (begin == end) {
+    return; // The list may not have been allocated.
+  }
   const nbSpacePair *pairs = space->pairs.items + space->restingCount;
   const nbSummary *summaries = space->summaries.items;
   const nbPairMark none = {0}, *marks = sifting->walk->pass->cache->marks.items;

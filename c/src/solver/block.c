@@ -41,10 +41,6 @@ void nbSetJacobian(const nbSoft *soft, const nbEnds *ends, const nbRow *from, nb
   row->target = from->velocity - row->drift;
 }
 
-static dReal inverseMassOf(const nbSoft *soft, const nbEnds *ends) {
-  return soft->bodies[ends->index[0]].now.velocity[3] + soft->bodies[ends->index[1]].now.velocity[3];
-}
-
 /* In double, since a small body on a long arm makes the locks' matrix nearly singular. */
 static double couple(const nbBlockRow *a, const nbBlockRow *b, double inverseMass) {
   double sum = 0;
@@ -105,7 +101,7 @@ static void setSoftness(const nbSoft *soft, const nbSoftness *builtIn, const nbR
 static void setMasses(const nbSoft *soft, nbBlock *block, const nbRow *from) {
   nbLocks *locks = block->locks;
   int lockCount = locks ? locks->count : 0;
-  double inverseMass = inverseMassOf(soft, block->ends);
+  double inverseMass = nbInverseMassOf(block->ends);
   if (locks) {
     factorise(locks, block->rows, inverseMass);
   }
@@ -141,7 +137,7 @@ bool nbStartBlock(const nbSoft *soft, nbBlock *block, const nbRow *rows, bool sp
     locks->count = 0;
     locks->mask = 0;
   }
-  dReal inverseMass = inverseMassOf(soft, block->ends);
+  dReal inverseMass = nbInverseMassOf(block->ends);
   for (int i = 0; i < block->count; i++) {
     const nbRow *from = &rows[i];
     nbBlockRow *row = &block->rows[i];

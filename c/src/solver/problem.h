@@ -15,6 +15,11 @@ typedef struct nbContactPoint {
   dReal force; /* Along the normal, at the end of the last step: the warm start. */
 } nbContactPoint;
 
+/* The velocity of the first body past the second at a point. A null motion is the static world. */
+static inline nbVec3 nbSlip(const nbMotion *const motions[2], const nbContactPoint *point) {
+  return nbSub(nbPointVelocity(motions[0], point->arm1), nbPointVelocity(motions[1], point->arm2));
+}
+
 /* Up to four points with one normal, which pushes body 1 out of body 2. Forces and impulses are those on body 1. */
 typedef struct nbManifold {
   nbVec3 normal;
@@ -39,6 +44,10 @@ typedef struct nbEnds {
   int index[2];
   const nbMotion *motion[2];
 } nbEnds;
+
+static inline dReal nbInverseMassOf(const nbEnds *ends) {
+  return (ends->index[0] ? ends->motion[0]->inverseMass : 0) + (ends->index[1] ? ends->motion[1]->inverseMass : 0);
+}
 
 /* Its first body is always dynamic. */
 typedef struct nbContact {

@@ -7,10 +7,6 @@ static nbSoftness softness(dReal h, dReal period, dReal dampingRatio) {
   return (nbSoftness){omega / (2 * dampingRatio + angle), a / (1 + a), omega * omega};
 }
 
-static dReal inverseMassOf(const nbEnds *ends) {
-  return (ends->index[0] ? ends->motion[0]->inverseMass : 0) + (ends->index[1] ? ends->motion[1]->inverseMass : 0);
-}
-
 static bool isDriven(const nbEnds *ends, int side) {
   return !ends->index[side] && ends->motion[side] && nbIsMoving(ends->motion[side]);
 }
@@ -22,14 +18,14 @@ static bool isWideContact(const nbSoft *soft, const nbContact *contact) {
   return nbIsPlainSurface(contact->surface) && !isDriven(&contact->ends, 1) &&
          ((erp > 0 && cfm <= nbRigidCfm) ||
           !nbIsSprung(soft, contact->ends.index[1] ? &soft->dynamicContact : &soft->staticContact, erp, cfm,
-                      inverseMassOf(&contact->ends)));
+                      nbInverseMassOf(&contact->ends)));
 }
 
 static bool isWideBall(const nbSoft *soft, const nbJointLink *link) {
   const nbJointState *state = link->state;
   return link->isBall && !isDriven(&link->ends, 0) && !isDriven(&link->ends, 1) &&
          ((state->erp > 0 && state->cfm <= nbRigidCfm) ||
-          !nbIsSprung(soft, &soft->joint, state->erp, state->cfm, inverseMassOf(&link->ends)));
+          !nbIsSprung(soft, &soft->joint, state->erp, state->cfm, nbInverseMassOf(&link->ends)));
 }
 
 static bool arrange(nbSoft *soft) {

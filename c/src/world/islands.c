@@ -41,7 +41,7 @@ bool nbSpreadWaking(nbStep *step) {
   nbWorld *world = step->world;
   int ties = step->contactCount + world->joints.count, first = 0;
   nbBody *bodies[2];
-  if (world->awake.count == world->bodies.count - world->freeSlots.count) {
+  if (world->awake.count == nbBodyCount(world)) {
     return true;
   }
   while (first < ties &&

@@ -1,11 +1,6 @@
 /* What the solver did, for joint feedback and for the trace. */
 #include "world/step.h"
 
-static nbVec3 slipAt(const nbContact *contact, int point) {
-  const nbContactPoint *at = &contact->manifold->points[point];
-  return nbSub(nbPointVelocity(contact->ends.motion[0], at->arm1), nbPointVelocity(contact->ends.motion[1], at->arm2));
-}
-
 static void fetchContacts(const nbStep *step, int first) {
   enum { burst = 16 };
   for (int i = first; step->trace && first % burst == 0 && i < nbMinInt(first + burst, step->contactCount); i++) {
@@ -43,7 +38,7 @@ bool nbPrepareReports(nbStep *step) {
       contact->report = next;
       next += contact->count;
       for (int point = 0; point < contact->count; point++) {
-        *before++ = slipAt(contact, point);
+        *before++ = nbSlip(contact->ends.motion, &contact->manifold->points[point]);
       }
     } else if (wantsFeedback(contact, &step->sources[i])) {
       contact->report = takeZeroed(step, contact->count, sizeof *contact->report);
@@ -90,7 +85,7 @@ static void tracePoint(const nbStep *step, const nbContact *contact, const nbCon
   const nbBody *second = nbBodyOf(contact->ends.motion[1]);
   uint32_t a = source->joints ? nbBodyOf(contact->ends.motion[0])->object.id : source->pair->geomIds[0];
   uint32_t b = source->joints ? (second ? second->object.id : 0) : source->pair->geomIds[1];
-  nbVec3 after = slipAt(contact, point);
+  nbVec3 after = nbSlip(contact->ends.motion, &contact->manifold->points[point]);
   dReal impulse = manifold->normalImpulses[point];
   uint32_t flags = nbPointFlags(source->pair, manifold, point, after) | (source->joints ? nbImpulseBodies : 0);
 

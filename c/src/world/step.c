@@ -22,7 +22,7 @@ bool nbBeginStep(const char *function, nbStep *step, nbWorld *world, dReal dt, i
                    .trace = nbTraceOf(context),
                    .dt = dt,
                    .clock = nbNow(context)};
-  world->stats = (nbWorldStats){.bodies = world->bodies.count - world->freeSlots.count};
+  world->stats = (nbWorldStats){.bodies = nbBodyCount(world)};
   world->stepCount = world->stepCount % UINT32_MAX + 1;
   world->stepping = true;
   nbEnterCallbacks(context);

@@ -1,0 +1,59 @@
+import { oneOf, refuse } from "../binding/checks.js";
+import type { Geom } from "../binding/geom.js";
+import type { Vector3 } from "../binding/math.js";
+import type { SceneBody } from "./scene-body.js";
+
+/** Two geoms that touch. A sensor or a ray comes first; otherwise the order is the engine's. */
+export interface Touch {
+  geoms: readonly [Geom, Geom];
+  /** The body of each geom when they met, or null for a static one. */
+  bodies: readonly [SceneBody | null, SceneBody | null];
+  /** Whether the first geom only senses the second. */
+  sensor: boolean;
+  /** Of the point that pushed hardest when they met. The normal pushes the first geom out of the second. */
+  position: Vector3;
+  normal: Vector3;
+  /** Along the normal, in N·s, summed over the pair's points in that step. 0 for a sensor, and under a near callback. */
+  impulse: number;
+}
+
+/** What `Simulation.on` reports. All but the first come after the step, so a listener may change the world. */
+export interface SimulationEvents {
+  /** The place to add a force that should act in every step. */
+  beforeStep: undefined;
+  contactBegin: Touch;
+  /** Also when one of the geoms was removed. It carries the same object as its `contactBegin`. */
+  contactEnd: Touch;
+  /** A body whose state would not have stayed finite. It keeps its pose, and the rest go on. */
+  stopped: SceneBody;
+}
+
+type EventName = keyof SimulationEvents;
+const EVENT_NAMES: EventName[] = ["beforeStep", "contactBegin", "contactEnd", "stopped"];
+
+export class Listeners {
+  /** Lists are replaced, never changed, so a listener may add or remove listeners. */
+  readonly #lists = new Map<EventName, { listener: (event: never) => void }[]>();
+
+  add<Name extends EventName>(name: Name, listener: (event: SimulationEvents[Name]) => void): () => void {
+    oneOf("The event", name, EVENT_NAMES);
+    if (typeof listener !== "function") refuse("The listener", listener, "a function");
+    const entry = { listener };
+    const others = () => (this.#lists.get(name) ?? []).filter((other) => other !== entry);
+    this.#lists.set(name, [...others(), entry]);
+    return () => void this.#lists.set(name, others());
+  }
+
+  has(name: EventName): boolean {
+    return (this.#lists.get(name)?.length ?? 0) > 0;
+  }
+
+  emit<Name extends EventName>(name: Name, event: SimulationEvents[Name]): void {
+    const list = this.#lists.get(name);
+    if (list) for (const { listener } of list) listener(event as never);
+  }
+
+  clear(): void {
+    this.#lists.clear();
+  }
+}
