@@ -1,9 +1,12 @@
 import { defineConfig } from "vite";
+import { sitePages } from "./tools/site-pages.js";
 
 /** The playground. Relative addresses let it run from any sub-path of a static host. */
 export default defineConfig({
   root: "web/playground",
   base: "./",
+  envPrefix: ["VITE_", "NESTBOX_SITE"],
+  plugins: [sitePages()],
   // A classic script with no imports can also be started from text, which the script sandbox relies on.
   worker: { format: "iife" },
   build: { target: "es2022", outDir: "../../dist/site", emptyOutDir: true, chunkSizeWarningLimit: 1200 },

@@ -1,6 +1,7 @@
 import { chmodSync } from "node:fs";
 import { resolve } from "node:path";
 import { defineConfig, type Plugin } from "vite";
+import { elementPlugins } from "./tools/element-plugins.js";
 
 const ENGINE = resolve("web/index.ts");
 
@@ -8,7 +9,7 @@ const ENGINE = resolve("web/index.ts");
 const shareEngine: Plugin = {
   name: "share-engine",
   enforce: "pre",
-  applyToEnvironment: ({ name }) => name !== "client",
+  applyToEnvironment: ({ name }) => name !== "client" && name !== "element",
   async resolveId(source, importer) {
     const found = source.endsWith("/index.js") && (await this.resolve(source, importer));
     return found && resolve(found.id) === ENGINE ? { id: "./index.js", external: true } : null;
@@ -25,7 +26,8 @@ const executable: Plugin = {
 };
 
 export default defineConfig({
-  plugins: [shareEngine, executable],
+  plugins: [shareEngine, executable, ...elementPlugins("element")],
+  envPrefix: ["VITE_", "NESTBOX_SITE"],
   builder: {},
   build: { target: "es2022", emptyOutDir: false },
   environments: {
@@ -42,6 +44,14 @@ export default defineConfig({
         minify: false,
         lib: { entry: "web/three.ts", formats: ["es"], fileName: "three" },
         rolldownOptions: { external: /^three(\/|$)/, treeshake: { moduleSideEffects: false } },
+      },
+    },
+    // It has its own engine and its own three.js, since one script tag must be enough.
+    element: {
+      consumer: "client",
+      build: {
+        lib: { entry: "web/element.ts", formats: ["iife"], name: "nestboxElement", fileName: () => "element.js" },
+        rolldownOptions: { output: { minify: true } },
       },
     },
     // Its libraries are bundled, so that those who only import the engine install none of them.

@@ -1,7 +1,7 @@
 import type { Edit } from "../scene/edit.js";
 import { equal } from "../scene/equal.js";
 import { type Scene, scriptOf } from "../scene/format.js";
-import { type Host, type HostMessage, hostInPage, hostInSandbox, hostInWorker } from "./hosts.js";
+import { type Host, type HostMessage, hostInPage, hostInSandbox, hostInWorker, type WorkerScript } from "./hosts.js";
 import type { Action, Layout, Reply, Status, StepView, Watch } from "./protocol.js";
 
 /** How long a script may keep the runner from answering, in milliseconds. */
@@ -9,6 +9,8 @@ export const SCRIPT_TIME_LIMIT = 5000;
 const WATCHDOG_INTERVAL = 250;
 
 export interface ClientEvents {
+  /** A runner has started, and the next `tick` will reach it. */
+  ready?(): void;
   reply(reply: Reply): void;
   /** The script never came back, or the runner died. The scene has been started again, without the script if it had one. */
   restarted(cause: { type: "scriptHung" } | { type: "crash"; message: string }): void;
@@ -31,7 +33,7 @@ export class RunnerClient {
   layout: Layout | undefined;
   /** Its arrays are handed back when the next view arrives, so read it afresh and do not keep it. */
   view: StepView | undefined;
-  readonly #workerUrl: string;
+  readonly #script: WorkerScript;
   readonly #events: ClientEvents;
   #host: Host | undefined;
   #kind: HostKind | undefined;
@@ -52,8 +54,8 @@ export class RunnerClient {
   #watchdog: ReturnType<typeof setInterval> | undefined;
   #crashedAt = -Infinity;
 
-  constructor(workerUrl: string, events: ClientEvents) {
-    this.#workerUrl = workerUrl;
+  constructor(script: WorkerScript, events: ClientEvents) {
+    this.#script = script;
     this.#events = events;
   }
 
@@ -85,7 +87,7 @@ export class RunnerClient {
   /** `scene` is the result of the edit, from which a new runner starts if one is needed. */
   edit(edit: Edit, scene: Scene, revision: number): void {
     this.#current = { scene, revision };
-    if (this.#runsScript && this.#kind !== "sandbox") this.#restart();
+    if (this.#runsScript && this.#kind === "worker") this.#restart();
     else this.send({ type: "command", command: { type: "edit", edit }, revision });
   }
 
@@ -146,7 +148,7 @@ export class RunnerClient {
     let host: Host | undefined;
     try {
       if (this.#kind === "page") host = hostInPage(listen);
-      else host = (this.#kind === "sandbox" ? hostInSandbox : hostInWorker)(this.#workerUrl, listen);
+      else host = (this.#kind === "sandbox" ? hostInSandbox : hostInWorker)(this.#script, listen);
       this.#host = host;
     } catch (error) {
       this.#crashed(String(error));
@@ -155,8 +157,10 @@ export class RunnerClient {
 
   #receive(message: HostMessage): void {
     if (message.type === "crash") this.#crashed(String(message.message));
-    else if (message.type === "ready" && this.#state === "starting") this.#state = "idle";
-    else if (message.type === "reply" && this.#state === "busy") this.#accept(message.reply);
+    else if (message.type === "ready" && this.#state === "starting") {
+      this.#state = "idle";
+      this.#events.ready?.();
+    } else if (message.type === "reply" && this.#state === "busy") this.#accept(message.reply);
   }
 
   #accept(reply: Reply): void {

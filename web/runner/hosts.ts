@@ -10,10 +10,32 @@ export interface Host {
   close(): void;
 }
 
-export function hostInWorker(workerUrl: string, listen: Listener): Host {
-  const worker = new Worker(workerUrl);
+/** The worker's script: its address, or its text, which works whatever origin the page's own script came from. */
+export type WorkerScript = string | { text: string };
+
+const blobUrls = new WeakMap<object, string>();
+
+function addressOf(script: WorkerScript): string {
+  if (typeof script === "string") return script;
+  const url = blobUrls.get(script) ?? URL.createObjectURL(new Blob([script.text], { type: "text/javascript" }));
+  blobUrls.set(script, url);
+  return url;
+}
+
+async function textOf(script: WorkerScript): Promise<string> {
+  if (typeof script !== "string") return script.text;
+  const response = await fetch(script);
+  if (!response.ok) throw new Error(`${script} answered ${response.status}`);
+  return response.text();
+}
+
+export function hostInWorker(script: WorkerScript, listen: Listener): Host {
+  const worker = new Worker(addressOf(script));
   worker.onmessage = ({ data }: MessageEvent<HostMessage>) => listen(data);
-  worker.onerror = (event) => listen({ type: "crash", message: event.message ?? "The worker could not be started" });
+  worker.onerror = (event) => {
+    event.preventDefault();
+    listen({ type: "crash", message: event.message ?? "The worker could not be started" });
+  };
   return { send: (request) => worker.postMessage(request, request.spare ?? []), close: () => worker.terminate() };
 }
 
@@ -47,34 +69,50 @@ const SANDBOX_PAGE = `<!doctype html>
   onmessage = ({ source: sender, data: source, ports: [port] }) => {
     if (sender !== parent) return;
     onmessage = null;
+    const crash = ({ message = "The sandbox failed" }) => port.postMessage({ type: "crash", message });
+    addEventListener("error", crash);
+    port.postMessage({ type: "alive" });
     const worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
     worker.onmessage = ({ data }) => port.postMessage(data);
-    worker.onerror = (event) => port.postMessage({ type: "crash", message: event.message ?? "The sandbox failed" });
+    worker.onerror = crash;
     port.onmessage = ({ data }) => worker.postMessage(data, data.spare ?? []);
   };
 </script>`;
 
+/** The frame inherits the page's content policy. If that forbids its script, silence is the only sign. In seconds. */
+const SANDBOX_PATIENCE = 8;
+
 /** For scenes with a script, which is somebody else's code. */
-export function hostInSandbox(workerUrl: string, listen: Listener): Host {
+export function hostInSandbox(script: WorkerScript, listen: Listener): Host {
   const frame = document.createElement("iframe");
   frame.sandbox.add("allow-scripts");
-  frame.hidden = true;
+  frame.style.setProperty("display", "none", "important");
   frame.srcdoc = SANDBOX_PAGE;
   const { port1, port2 } = new MessageChannel();
-  port1.onmessage = ({ data }: MessageEvent<HostMessage>) => listen(data);
+  let silence: ReturnType<typeof setInterval> | undefined;
+  port1.onmessage = ({ data }: MessageEvent<HostMessage | { type: "alive" }>) => {
+    clearInterval(silence);
+    if (data.type !== "alive") listen(data);
+  };
+  const start = ([text]: [string, unknown]) => {
+    if (!frame.contentWindow) return;
+    frame.contentWindow.postMessage(text, "*", [port2]);
+    let waited = 0;
+    silence = setInterval(() => {
+      if (++waited === SANDBOX_PATIENCE) listen({ type: "crash", message: "This page does not let the sandbox start" });
+    }, 1000);
+  };
   const loaded = new Promise((resolve) => frame.addEventListener("load", resolve, { once: true }));
-  const source = fetch(workerUrl).then((response) => {
-    if (!response.ok) throw new Error(`${workerUrl} answered ${response.status}`);
-    return response.text();
-  });
-  Promise.all([source, loaded]).then(
-    ([text]) => frame.contentWindow?.postMessage(text, "*", [port2]),
+  Promise.all([textOf(script), loaded]).then(
+    start,
     (error: unknown) => frame.isConnected && listen({ type: "crash", message: String(error) }),
   );
-  document.body.append(frame);
+  // Outside the body, where a page's own scripts and selectors do not expect a stranger.
+  document.documentElement.append(frame);
   return {
     send: (request) => port1.postMessage(request, request.spare ?? []),
     close: () => {
+      clearInterval(silence);
       port1.close();
       frame.remove();
     },

@@ -8,7 +8,7 @@ import {
   Scene,
   Vector2,
   Vector3,
-  WebGLRenderer,
+  type WebGLRenderer,
 } from "three";
 import type { Triple } from "../binding/math.js";
 import { STATE_STRIDE } from "../binding/records.js";
@@ -20,6 +20,7 @@ import * as overlays from "./overlays.js";
 import { PALETTES, type ThemeName } from "./palette.js";
 import { colorOf, Pen } from "./pen.js";
 import { Rig } from "./rig.js";
+import { ownScreen, type Screen } from "./screen.js";
 import { Solids } from "./solids.js";
 
 export interface Look {
@@ -40,22 +41,20 @@ export interface Moment {
   step: number;
 }
 
-/** Without a GPU, as on many virtual desktops, a large shadow map would take most of each frame. */
-function drawsInSoftware(renderer: WebGLRenderer): boolean {
-  const gl = renderer.getContext();
-  const name = gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
-  return /swiftshader|llvmpipe|basic render/i.test(String(name));
-}
-
 /** Draws a running scene into an element. It knows nothing of the page around it, and draws only on change. */
 export class Viewer {
   readonly renderer: WebGLRenderer;
+  readonly canvas: HTMLCanvasElement;
   readonly scene = new Scene();
   readonly rig: Rig;
   /** Adds the owner's marks to each frame. */
   decorate: ((sketch: overlays.Sketch) => void) | undefined;
+  /** Hears that the picture is out of date, for an owner that does not ask in every frame. */
+  onStale: (() => void) | undefined;
   /** The states last drawn, STATE_STRIDE floats for each id. */
   states = new Float32Array(0);
+  readonly #screen: Screen;
+  readonly #listening = new AbortController();
   readonly #solids = new Solids();
   readonly #pen = new Pen();
   readonly #labels = new Labels();
@@ -68,26 +67,29 @@ export class Viewer {
   #look: Look = { theme: "light", overlays: new Set(["contacts", "bounds"]), weight: 1 };
   #moment: Moment | undefined;
   #stale = true;
+  #shadowStale = true;
 
   /** Throws if the browser has no WebGL 2. `onContextChange` hears when the GPU is lost, and when it is back. */
-  constructor(host: HTMLElement, onContextChange?: (lost: boolean) => void) {
-    this.renderer = new WebGLRenderer({ antialias: true });
-    this.renderer.shadowMap.enabled = true;
-    this.renderer.shadowMap.autoUpdate = false;
-    const canvas = this.renderer.domElement;
+  constructor(host: HTMLElement, onContextChange?: (lost: boolean) => void, screen = ownScreen()) {
+    const { renderer, canvas } = screen;
+    this.#screen = screen;
+    this.renderer = renderer;
+    this.canvas = canvas;
     canvas.style.cssText = "position:absolute;inset:0;width:100%;height:100%";
-    canvas.addEventListener("webglcontextlost", () => onContextChange?.(true));
-    canvas.addEventListener("webglcontextrestored", () => {
+    const { signal } = this.#listening;
+    const restored = () => {
       // Restoring gives the renderer a new shadow map, which starts out empty.
-      this.renderer.shadowMap.needsUpdate = true;
+      this.#shadowStale = true;
       this.invalidate();
       onContextChange?.(false);
-    });
+    };
+    renderer.domElement.addEventListener("webglcontextlost", () => onContextChange?.(true), { signal });
+    renderer.domElement.addEventListener("webglcontextrestored", restored, { signal });
     host.prepend(canvas, this.#labels.element);
     this.rig = new Rig(canvas, () => this.invalidate());
 
     this.#sun.castShadow = true;
-    this.#sun.shadow.mapSize.setScalar(drawsInSoftware(this.renderer) ? 768 : 2048);
+    this.#sun.shadow.mapSize.setScalar(screen.shadowSize);
     this.#sun.shadow.radius = 2.5;
     this.#sun.shadow.intensity = 0.75;
     this.scene.add(this.#sky, this.#sun, this.#sun.target, this.#solids, this.#pen);
@@ -101,8 +103,7 @@ export class Viewer {
   #resize({ clientWidth, clientHeight }: HTMLElement): void {
     if (clientWidth === 0 || clientHeight === 0) return;
     this.#size.set(clientWidth, clientHeight);
-    this.renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
-    this.renderer.setSize(clientWidth, clientHeight, false);
+    this.#screen.resize(clientWidth, clientHeight);
     this.rig.setAspect(clientWidth / clientHeight);
     this.invalidate();
     // Resizing clears the canvas, which would flash until the next frame.
@@ -111,6 +112,7 @@ export class Viewer {
 
   invalidate(): void {
     this.#stale = true;
+    this.onStale?.();
   }
 
   get look(): Look {
@@ -146,7 +148,7 @@ export class Viewer {
     if (followed) this.rig.track(tripleAt(this.states, followed.id * STATE_STRIDE));
     this.rig.update();
     const sunMoved = this.#light();
-    if (sunMoved || last?.view !== view || last.fraction !== fraction) this.renderer.shadowMap.needsUpdate = true;
+    if (sunMoved || last?.view !== view || last.fraction !== fraction) this.#shadowStale = true;
     this.#sketch({ pen: this.#pen, palette: PALETTES[this.#look.theme], layout, view, states: this.states }, step);
     this.#labels.show(this.#pen.labels, this.rig.camera, this.#size.x, this.#size.y, this.#look.weight);
     this.#stale = false;
@@ -198,12 +200,23 @@ export class Viewer {
   }
 
   render(): void {
-    this.renderer.render(this.scene, this.rig.camera);
+    if (this.#shadowStale) this.renderer.shadowMap.needsUpdate = true;
+    this.#shadowStale = false;
+    this.#screen.show(this.scene, this.rig.camera);
+  }
+
+  /** Frees the shadow map, which is most of a viewer's GPU memory, until the next picture. */
+  rest(): void {
+    const { shadow } = this.#sun;
+    shadow.map?.depthTexture?.dispose();
+    shadow.map?.dispose();
+    shadow.map = null;
+    this.#shadowStale = true;
   }
 
   /** The ray under a pointer. */
   rayAt({ clientX, clientY }: { clientX: number; clientY: number }): Raycaster {
-    const { left, top, width, height } = this.renderer.domElement.getBoundingClientRect();
+    const { left, top, width, height } = this.canvas.getBoundingClientRect();
     const raycaster = new Raycaster();
     raycaster.setFromCamera(
       new Vector2(((clientX - left) / width) * 2 - 1, 1 - ((clientY - top) / height) * 2),
@@ -219,7 +232,7 @@ export class Viewer {
 
   /** Where a point of the world is on the page. */
   project(point: Triple): { clientX: number; clientY: number } {
-    const { left, top, width, height } = this.renderer.domElement.getBoundingClientRect();
+    const { left, top, width, height } = this.canvas.getBoundingClientRect();
     const { x, y } = new Vector3(...point).project(this.rig.camera);
     return { clientX: left + ((1 + x) * width) / 2, clientY: top + ((1 - y) * height) / 2 };
   }
@@ -236,13 +249,14 @@ export class Viewer {
   }
 
   dispose(): void {
+    this.#listening.abort();
     this.#resizes.disconnect();
     this.rig.dispose();
     this.#solids.dispose();
     this.#pen.dispose();
-    this.#sun.dispose();
-    this.renderer.dispose();
-    this.renderer.domElement.remove();
+    this.rest();
+    this.#screen.dispose();
+    this.canvas.remove();
     this.#labels.element.remove();
   }
 }
