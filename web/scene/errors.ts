@@ -29,6 +29,9 @@ export class SceneError extends NestboxError {
   }
 }
 
+/** A scene that is past one of LIMITS. */
+export class LimitError extends SceneError {}
+
 export function fail(path: Path, cause: string): never {
   throw new SceneError([{ path, cause }]);
 }
@@ -57,7 +60,10 @@ function editDistance(a: string, b: string): number {
 export function suggestion(word: string, candidates: Iterable<string>): string {
   let best = "";
   let least = Math.min(word.length, 6) / 2;
+  const composed = word.normalize();
   for (const candidate of word.length > 100 ? [] : candidates) {
+    if (candidate !== word && candidate.normalize() === composed)
+      return ` There is one that looks the same but has other Unicode code points. Copy that name.`;
     if (Math.abs(candidate.length - word.length) >= least) continue;
     const distance = editDistance(word.toLowerCase(), candidate.toLowerCase());
     if (distance < least) [best, least] = [candidate, distance];

@@ -14,6 +14,9 @@ export type FieldInfo =
 /** Beyond this a square overflows the engine's 32-bit floats. */
 export const LARGEST = 1e18;
 
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
 const described = <Schema extends v.GenericSchema>(schema: Schema, info: FieldInfo) =>
   v.pipe(schema, v.metadata({ info }));
 
@@ -47,7 +50,7 @@ export const number = (options: Range & { initial?: number; unit?: string } = {}
 
 export const triple = (range: Range = {}) => {
   const part = scalar(range);
-  return v.pipe(v.strictTuple([part, part, part], "must be a list of 3 numbers"), v.readonly());
+  return v.pipe(v.strictTuple([part, part, part], "must be a list of 3 numbers, or { x, y, z }"), v.readonly());
 };
 
 export const vector = (options: Range & { initial?: readonly number[]; unit?: string } = {}) =>
@@ -74,7 +77,10 @@ export const direction = (initial?: readonly number[]) =>
 export const quaternion = () =>
   described(
     v.pipe(
-      v.strictTuple([scalar(), scalar(), scalar(), scalar()], "must be a list of 4 numbers, [x, y, z, w]"),
+      v.strictTuple(
+        [scalar(), scalar(), scalar(), scalar()],
+        "must be a list of 4 numbers, [x, y, z, w], or { x, y, z, w }",
+      ),
       v.readonly(),
       v.check((parts) => hasLength(parts), "must not be zero; no rotation is [0, 0, 0, 1]"),
     ),

@@ -164,6 +164,8 @@ export const REPEAT_SCHEMAS = f.onFirstUse({
     }),
 });
 
+export const NODE_SCHEMAS = [GEOM_SCHEMAS, SPACE_SCHEMAS, REPEAT_SCHEMAS];
+
 const softness = f.optional({ erp: share(), cfm: f.number({ min: 0 }) });
 const limit = f.record({ ...f.optional({ min: f.number(), max: f.number(), bounce: share(0) }), ...softness });
 const motor = f.record({ ...f.optional({ velocity: f.number({ initial: 0 }) }), maxForce: f.number({ min: 0 }) });
@@ -254,6 +256,7 @@ export const contactLabelSchema = f.record({
 });
 
 export const sceneSchema = f.record({
+  $schema: v.optional(v.string("must be the address of a JSON Schema, in quotes")),
   version: v.literal(FORMAT_VERSION),
   ...f.optional({ title: f.text(), description: f.text(), world: worldSchema, surface: surfaceSchema, bodies: list }),
   space: v.unknown(),

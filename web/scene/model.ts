@@ -1,9 +1,11 @@
 import type { Body } from "../binding/body.js";
+import { NestboxError } from "../binding/error.js";
 import type { Geom } from "../binding/geom.js";
 import type { Joint } from "../binding/joint.js";
 import type { Triple } from "../binding/math.js";
 import type { Space } from "../binding/space.js";
 import type { Rename } from "./edit.js";
+import { suggestion } from "./errors.js";
 import type { BodyDef, GeomDef, JointDef, Scene, SpaceDef } from "./format.js";
 import type { Planned } from "./plan.js";
 
@@ -26,6 +28,14 @@ export interface Model {
   spaces: Map<string, Built<SpaceDef, Space>>;
   geoms: Map<string, Built<GeomDef, Geom>>;
   joints: Map<string, Built<JointDef, Joint>>;
+}
+
+export function find<Entry>(entries: Map<string, Entry>, noun: string, name: string): Entry {
+  const entry = entries.get(name);
+  if (entry) return entry;
+  throw new NestboxError(
+    `There is no ${noun} named ${JSON.stringify(name)}.${suggestion(String(name), entries.keys())}`,
+  );
 }
 
 export const copyModel = ({ scene, bodies, spaces, geoms, joints }: Model): Model => ({

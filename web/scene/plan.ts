@@ -8,9 +8,8 @@ import {
   type Scene,
   type SpaceDef,
 } from "./format.js";
-import { countCopies, expandRepeat } from "./repeat.js";
-
-export const MOST_GEOMS = 200_000;
+import { checkLimits } from "./limits.js";
+import { expandRepeat } from "./repeat.js";
 
 export interface Planned<Def> {
   def: Def;
@@ -65,6 +64,7 @@ function checkReferences(scene: Scene, { bodies, geoms, joints }: Plan): void {
 export function planScene(scene: Scene): Plan {
   const known = plans.get(scene);
   if (known) return known;
+  checkLimits(scene);
   const plan: Plan = { bodies: new Map(), spaces: new Map(), geoms: new Map(), joints: new Map() };
   const [bodyNames, nodeNames, jointNames] = [0, 1, 2].map(() => new Map<string, Path>());
 
@@ -79,9 +79,6 @@ export function planScene(scene: Scene): Plan {
       plan.spaces.set(name, { def, path, parent });
       for (const [i, child] of (def.children ?? []).entries()) visit(child, [...path, "children", i], name);
     } else if (def.type === "repeat") {
-      const total = plan.geoms.size + countCopies(def);
-      if (total > MOST_GEOMS)
-        fail([...path, "count"], `brings the scene to ${total} geoms; the limit is ${MOST_GEOMS}`);
       for (const copy of expandRepeat(def)) {
         if (copy.body) addBody({ def: copy.body, path, repeat: name });
         visit(copy.geom, path, parent, name);

@@ -1,119 +1,90 @@
-import {
-  createScanner,
-  findNodeAtLocation,
-  type Node,
-  type ParseError,
-  parseTree,
-  printParseErrorCode,
-} from "jsonc-parser";
-import { fail, type Path, SceneError, type SceneIssue } from "./errors.js";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import { fail, LimitError, type Path, SceneError } from "./errors.js";
 import type { Scene } from "./format.js";
+import { parseJson } from "./json.js";
+import { LIMITS } from "./limits.js";
+import { locateIssues } from "./locate.js";
 import { nameEverything } from "./names.js";
 import { planScene } from "./plan.js";
+import { tidyScene } from "./tidy.js";
 import { validateScene } from "./validate.js";
 
-/** Lists and objects within each other. Each space takes two levels. */
-const MOST_NESTING = 200;
+/** A scene as an object, as text, or as the bytes of a file in UTF-8, or in UTF-16 with a byte order mark. */
+export type SceneSource = Scene | object | string | Uint8Array | ArrayBuffer;
 
-const SYNTAX_CAUSES: Record<string, string> = {
-  InvalidSymbol: "this is not JSON; keys and text need double quotes",
-  InvalidNumberFormat: "this is not a number",
-  PropertyNameExpected: "a key in double quotes is expected here",
-  ValueExpected: "a value is expected here",
-  ColonExpected: "a colon is expected here",
-  CommaExpected: "a comma is missing before this",
-  CloseBraceExpected: "a closing } is missing",
-  CloseBracketExpected: "a closing ] is missing",
-  EndOfFileExpected: "there is more text after the end of the scene",
-  UnexpectedEndOfString: "the closing quote is missing",
-  UnexpectedEndOfComment: "the comment is never closed",
-};
-
-function locate(text: string, { offset, length }: { offset: number; length: number }): SceneIssue["at"] {
-  const lines = text.slice(0, offset).split(/\r\n?|\n/);
-  return { line: lines.length, column: lines[lines.length - 1].length + 1, offset, length };
+/** Refuses a file by its length alone, so that a caller need not read it first. */
+export function checkFileSize(bytes: number): void {
+  if (bytes > LIMITS.fileBytes)
+    fail([], `is ${Math.ceil(bytes / 1e5) / 10} MB long; the limit is ${LIMITS.fileBytes / 1e6} MB`);
 }
 
-/** The parser recurses, so text that nests without end is refused before it can overflow the stack. */
-function checkNesting(text: string): void {
-  const scanner = createScanner(text, true);
-  for (let depth = 0; scanner.getPosition() < text.length; ) {
-    scanner.scan();
-    const offset = scanner.getTokenOffset();
-    if (text[offset] === "]" || text[offset] === "}") depth--;
-    else if ((text[offset] === "[" || text[offset] === "{") && ++depth > MOST_NESTING) {
-      throw new SceneError([
-        { path: [], cause: `nests more than ${MOST_NESTING} deep`, at: locate(text, { offset, length: 1 }) },
-      ]);
-    }
+export function decodeText(bytes: Uint8Array): string {
+  checkFileSize(bytes.length);
+  let text: string | undefined;
+  try {
+    text = new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);
+  } catch (error) {
+    if (!(error instanceof TypeError)) throw error;
   }
-}
-
-function valueOfNode(text: string, node: Node, path: Path): unknown {
-  const children = node.children ?? [];
-  if (node.type === "array")
-    return children.map((child, i) => (child.children ? valueOfNode(text, child, [...path, i]) : child.value));
-  if (node.type !== "object") return node.value;
-  const entries = new Map<string, unknown>();
-  for (const property of children) {
-    const [key, value] = property.children as [Node, Node];
-    const place = [...path, key.value];
-    if (entries.has(key.value)) throw new SceneError([{ path: place, cause: "is given twice", at: locate(text, key) }]);
-    entries.set(key.value, valueOfNode(text, value, place));
-  }
-  return Object.fromEntries(entries);
+  if (text !== undefined && !text.includes("\0")) return text;
+  return fail([], "is not text in UTF-8, or in UTF-16 with a byte order mark. Save it as UTF-8.");
 }
 
 /** A copy in plain JSON terms, so that the caller may go on changing what they passed. */
-export function copyAsJson(value: unknown, path: Path = []): unknown {
-  if (typeof value !== "object" || value === null) return value;
-  if (path.length > MOST_NESTING) fail(path.slice(0, 3), `nests more than ${MOST_NESTING} deep, or contains itself`);
-  if (Array.isArray(value) || ArrayBuffer.isView(value)) {
-    return Array.from(value as ArrayLike<unknown>, (item, i) =>
-      typeof item === "object" ? copyAsJson(item, [...path, i]) : item,
-    );
-  }
-  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
-  return Object.fromEntries(entries.map(([key, item]) => [key, copyAsJson(item, [...path, key])]));
+export function copyAsJson(source: unknown): unknown {
+  let [containers, values] = [0, 0];
+  const path: Path[number][] = [];
+  const copyAt = (key: string | number, item: unknown): unknown => {
+    if (typeof item !== "object" || item === null) return item;
+    path.push(key);
+    const result = copy(item);
+    path.pop();
+    return result;
+  };
+  const copy = (value: object): unknown => {
+    const refuse = (cause: string) => fail(path.slice(0, 4), cause);
+    if (path.length > LIMITS.nesting) refuse(`nests more than ${LIMITS.nesting} deep, or contains itself`);
+    const list = Array.isArray(value) || ArrayBuffer.isView(value) ? (value as ArrayLike<unknown>) : undefined;
+    const entries = list ? [] : plainEntries(value);
+    containers += 1 + entries.length;
+    values += list?.length ?? entries.length;
+    if (containers > LIMITS.containers) refuse(`brings the scene past ${LIMITS.containers} lists, objects and keys`);
+    if (values > LIMITS.values) refuse(`brings the scene past ${LIMITS.values} values`);
+    if (list) return Array.from(list, (item, i) => copyAt(i, item));
+    return Object.fromEntries(entries.map(([key, item]) => [key, copyAt(key, item)]));
+  };
+  return typeof source === "object" && source !== null ? copy(source) : source;
 }
 
-/** The key of a wrong value, or for a missing one the start of the nearest object that should hold it. */
-function findInTree(tree: Node, path: Path): { offset: number; length: number } {
-  const node = findNodeAtLocation(tree, [...path]);
-  if (!node) return findInTree(tree, path.slice(0, -1));
-  const shown = node.parent?.type === "property" ? node.parent : node;
-  return { offset: shown.offset, length: node.children ? node.offset - shown.offset + 1 : shown.length };
+/** A quaternion of three.js keeps its parts behind getters. */
+function plainEntries(value: object): [string, unknown][] {
+  const { x, y, z, w, isQuaternion } = value as Record<string, unknown>;
+  return Object.entries(isQuaternion === true ? { x, y, z, w } : value).filter(([, item]) => item !== undefined);
 }
 
-function checked(value: unknown): Scene {
+function checked(source: unknown): Scene {
+  const value = tidyScene(source);
   validateScene(value);
   const scene = nameEverything(value);
   planScene(scene);
   return scene;
 }
 
-/**
- * Reads a scene and hands it to `use`. If the scene came as text, a SceneError from either gets lines and columns.
- * Text may have comments and trailing commas.
- */
+/** Reads a scene and hands it to `use`. If it came as text or bytes, a SceneError from either gets lines and columns. */
 export function withScene<Result>(source: unknown, use: (scene: Scene) => Result): Result {
-  if (typeof source !== "string") return use(checked(copyAsJson(source)));
-  const text = source.replace(/^\uFEFF/, " ");
-  checkNesting(text);
-  const errors: ParseError[] = [];
-  const tree = parseTree(text, errors, { allowTrailingComma: true });
-  if (text.trim() === "") fail([], "the text is empty");
-  if (errors.length > 0 || !tree) {
-    const cause = SYNTAX_CAUSES[printParseErrorCode(errors[0].error)] ?? "this is not valid JSON";
-    throw new SceneError([{ path: [], cause, at: locate(text, errors[0]) }]);
-  }
+  const bytes = source instanceof ArrayBuffer ? new Uint8Array(source) : source;
+  const text = bytes instanceof Uint8Array ? decodeText(bytes) : source;
+  if (typeof text !== "string") return use(checked(copyAsJson(text)));
+  checkFileSize(text.length);
+  const { value, json } = parseJson(text);
   try {
-    return use(checked(valueOfNode(text, tree, [])));
+    return use(checked(value));
   } catch (error) {
-    if (!(error instanceof SceneError)) throw error;
-    throw new SceneError(error.issues.map((issue) => ({ at: locate(text, findInTree(tree, issue.path)), ...issue })));
+    // Finding a line means reading the text again, which would double the time of refusing a huge scene.
+    if (!(error instanceof SceneError) || (error instanceof LimitError && text.length > 1e6)) throw error;
+    throw new SceneError(locateIssues(text, json, error.issues));
   }
 }
 
-/** Checks a scene, given as an object or as text, and returns a copy in which everything has a name. */
+/** Checks a scene and returns a copy in the plain spelling, in which everything has a name. */
 export const readScene = (source: unknown): Scene => withScene(source, (scene) => scene);

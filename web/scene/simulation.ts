@@ -10,42 +10,27 @@ import type { Snapshot } from "../binding/snapshot.js";
 import type { Space } from "../binding/space.js";
 import { DEFAULT_MU, type Surface } from "../binding/surface.js";
 import { createWorldOn, type World } from "../binding/world.js";
+import { type Addition, buildAddition, readAddition } from "./addition.js";
 import { Builder } from "./builder.js";
 import { Clock, MOST_CATCH_UP } from "./clock.js";
 import type { Rename } from "./edit.js";
-import { fail, suggestion } from "./errors.js";
 import { Listeners, type SimulationEvents } from "./events.js";
-import {
-  type BodyDef,
-  DEFAULT_TIMESTEP,
-  type GeomDef,
-  isGeomDef,
-  type JointDef,
-  type Scene,
-  scriptOf,
-} from "./format.js";
-import { applyNames, copyModel, type Model, renameInModel } from "./model.js";
+import { DEFAULT_TIMESTEP, type Scene, scriptOf } from "./format.js";
+import { applyNames, copyModel, find, type Model, renameInModel } from "./model.js";
 import { planScene } from "./plan.js";
 import { Random } from "./random.js";
-import { copyAsJson, withScene } from "./read.js";
+import { type SceneSource, withScene } from "./read.js";
 import { type BodyOwner, SceneBody } from "./scene-body.js";
 import { compileScript, type Hooks, runScript, type ScriptError } from "./script.js";
 import { type Touches, TouchFinder, touchesOnlyIn } from "./touches.js";
-import { validateScene } from "./validate.js";
+
+export type { Addition };
 
 export interface LoadOptions {
   /** Whether to run the scene's script, which is somebody else's code and gets no sandbox here. Default false. */
   scripts?: boolean;
   /** Keep going when the script fails outside a step, and leave the error in `scriptFault`. @internal */
   tolerant?: boolean;
-}
-
-/** What `Simulation.add` puts into a running world. Geoms go into `space`, or else the root. */
-export interface Addition {
-  bodies?: BodyDef[];
-  geoms?: GeomDef[];
-  joints?: JointDef[];
-  space?: string;
 }
 
 export interface SceneRayOptions extends Omit<RayOptions, "ignore"> {
@@ -81,14 +66,6 @@ export interface Checkpoint {
 }
 
 const NO_TOUCHES: Touches = new Map();
-
-function find<Entry>(entries: Map<string, Entry>, noun: string, name: string): Entry {
-  const entry = entries.get(name);
-  if (entry) return entry;
-  throw new NestboxError(
-    `There is no ${noun} named ${JSON.stringify(name)}.${suggestion(String(name), entries.keys())}`,
-  );
-}
 
 function refill(target: Record<string, unknown>, source: object): void {
   for (const key of Object.keys(target)) delete target[key];
@@ -321,56 +298,8 @@ export class Simulation {
 
   /** Adds bodies, geoms and joints, written as in a scene, to the running world. Joints are placed as things stand. */
   add(addition: Addition): void {
-    const {
-      bodies = [],
-      geoms = [],
-      joints = [],
-      space = this.scene.space.name,
-      ...rest
-    } = copyAsJson(addition) as Addition;
-    for (const key of Object.keys(rest))
-      fail([key], "is not a known key. The keys here are bodies, geoms, joints, space.");
-    validateScene({ version: 1, bodies, space: { type: "simple", children: geoms }, joints });
-    const builder = this.#builder("add to the world");
-    const model = this.#model;
-    find(model.spaces, "space", space as string);
-    const undo: (() => void)[] = [];
-    const place = <Def extends { name?: string }>(
-      def: Def,
-      key: string,
-      i: number,
-      ...taken: Map<string, unknown>[]
-    ) => {
-      const name = def.name ?? `added.${++this.#spawns}`;
-      if (taken.some((names) => names.has(name)))
-        fail([key, i, "name"], `the name ${JSON.stringify(name)} is already taken`);
-      return { def: { ...def, name }, path: [key, i], parent: space, spawned: true };
-    };
-    try {
-      for (const [i, def] of bodies.entries()) {
-        const planned = place(def, "bodies", i, model.bodies);
-        undo.push(() => builder.removeBodies([def.name]));
-        builder.putBody(planned);
-      }
-      for (const [i, def] of geoms.entries()) {
-        if (!isGeomDef(def)) fail(["geoms", i, "type"], "must be a kind of geom");
-        if (def.body !== undefined) find(model.bodies, "body", def.body);
-        const planned = place(def, "geoms", i, model.geoms, model.spaces);
-        builder.putGeom(planned);
-        undo.push(() => builder.removeGeom(planned.def.name));
-      }
-      builder.weighBodies();
-      for (const [i, def] of joints.entries()) {
-        for (const name of def.bodies) if (name !== null) find(model.bodies, "body", name);
-        const planned = place(def, "joints", i, model.joints);
-        builder.putJoint(planned);
-        undo.push(() => builder.removeJoint(planned.def.name));
-      }
-    } catch (error) {
-      for (const step of undo.reverse()) step();
-      builder.weighBodies();
-      throw error;
-    }
+    const read = readAddition(addition, this.scene.space.name as string);
+    buildAddition(this.#builder("add to the world"), this.#model, read, () => `added.${++this.#spawns}`);
   }
 
   /** Takes a body out of the running world, with its geoms and joints. */
@@ -489,8 +418,8 @@ export class Simulation {
   }
 }
 
-/** Builds a scene, given as an object or as text. A bad one rejects with a SceneError that names place and cause. */
-export async function loadScene(source: Scene | object | string, options: LoadOptions = {}): Promise<Simulation> {
+/** Builds a scene, given as an object, text or bytes. A bad one rejects with a SceneError that names place and cause. */
+export async function loadScene(source: SceneSource, options: LoadOptions = {}): Promise<Simulation> {
   const engine = await loadEngine();
   return withScene(source, (scene) => new Simulation(createWorldOn(engine), scene, options));
 }

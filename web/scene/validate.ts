@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { MAX_SPACE_DEPTH } from "../binding/space.js";
 import { fail, type Path, SceneError, type SceneIssue, suggestion } from "./errors.js";
+import { isObject } from "./fields.js";
 import {
   bodySchema,
   FORMAT_VERSION,
@@ -10,8 +11,8 @@ import {
   isSpaceDef,
   JOINT_SCHEMAS,
   type JointDef,
+  NODE_SCHEMAS,
   type NodeDef,
-  REPEAT_SCHEMAS,
   type RepeatDef,
   type Scene,
   SPACE_SCHEMAS,
@@ -19,16 +20,17 @@ import {
 } from "./format.js";
 
 const MOST_ISSUES = 20;
-const NODE_SCHEMAS = [GEOM_SCHEMAS, SPACE_SCHEMAS, REPEAT_SCHEMAS];
+const DECIMAL_COMMA = "Is there a decimal comma? Write 0.5 for 0,5, and 1500 for 1,500.";
 
 /** Parts that have passed. Scenes are never changed in place, so an edit needs only its new parts checked. */
 const passed = new WeakSet<object>();
 
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 function brief(value: unknown): string {
-  const text = typeof value === "number" ? String(value) : (JSON.stringify(value) ?? "nothing");
+  const start = Array.isArray(value) ? value.slice(0, 20) : value;
+  const plain = typeof value === "number" || typeof value === "bigint";
+  const text = plain
+    ? String(value)
+    : (JSON.stringify(start, (_, part) => (typeof part === "bigint" ? `${part}n` : part)) ?? "nothing");
   return text.length > 40 ? `${text.slice(0, 37)}...` : text;
 }
 
@@ -66,7 +68,15 @@ function toIssue(schema: v.GenericSchema, base: Path, issue: v.BaseIssue<unknown
   // A list of the wrong length shows up as one item too many or too few; the fault is the list's.
   if (last?.type === "array" && (issue.expected === "never" || issue.input === undefined)) {
     const size = issue.expected === "never" ? `${last.key}` : "more";
-    return { path: path.slice(0, -1), cause: `is ${brief(last.input)}, but must have ${size} items` };
+    const hint = size !== "more" && typeof issue.input === "number" ? `. ${DECIMAL_COMMA}` : "";
+    return { path: path.slice(0, -1), cause: `is ${brief(last.input)}, but must have ${size} items${hint}` };
+  }
+  if (
+    typeof issue.input === "string" &&
+    /number/.test(issue.message) &&
+    /^[^.]*\d,\d[^,]*$/.test(issue.input.slice(0, 40))
+  ) {
+    return { path, cause: `is ${brief(issue.input)}, but ${issue.message}. ${DECIMAL_COMMA}` };
   }
   return { path, cause: `is ${brief(issue.input)}, but ${issue.message}` };
 }
