@@ -14,7 +14,7 @@ export const sceneOf = ({ children = [], ...rest }) => ({
 });
 
 /** The page, in the terms of someone using it. It reads the console's `playground` only to wait, aim and measure. */
-function drive(page, site) {
+export function drive(page, site) {
   const app = {
     button: (name) => page.getByRole("button", { name, exact: true }),
     item: (name) => page.getByRole("treeitem", { name, exact: true }),
@@ -145,5 +145,11 @@ export const test = base.extend({
     page.on("pageerror", (error) => errors.push(error.stack));
     await use(drive(page, site));
     expect(errors).toEqual([]);
+  },
+  /** Somebody else's browser, which shares nothing with `page`. */
+  stranger: async ({ browser, site }, use) => {
+    const page = await browser.newPage();
+    await use({ page, app: drive(page, site) });
+    await page.close();
   },
 });

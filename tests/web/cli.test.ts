@@ -1,11 +1,13 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { get } from "node:http";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parse } from "csv-parse/sync";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { DT, G, galleryText, load, run, sceneOf, xyz } from "./helpers.js";
+import { HOSTILE, hostileScene } from "./hostile.js";
 
 const CLI = resolve("dist/cli.js");
 const folder = mkdtempSync(join(tmpdir(), "nestbox-cli-"));
@@ -154,7 +156,7 @@ test("--version is the package's, and the manual has every option of --help", ()
   expect(nestbox(["--version"]).stdout.trim()).toBe(JSON.parse(readFileSync("package.json", "utf8")).version);
   const options = nestbox(["run", "--help"]).stdout.match(/--[a-z]+/g);
   expect(options).toContain("--steps");
-  expect(options.filter((option) => !readFileSync("docs/package.md", "utf8").includes(option))).toEqual([]);
+  expect(options.filter((option) => !readFileSync("docs/cli.md", "utf8").includes(option))).toEqual([]);
 });
 
 test("serves the site beside it and nothing else, and says when the site or the port is not there", async () => {
@@ -175,4 +177,55 @@ test("serves the site beside it and nothing else, and says when the site or the 
   for (const path of ["cli.js", "..%2fcli.js", "..%2f..%2fpackage.json", "%E0%A4%A", "%00"])
     expect((await fetch(address + path)).status, path).toBe(404);
   expect(refusal(port)).toMatchObject({ status: 2, stderr: expect.stringMatching(/it is in use/) });
+});
+
+test("given a file, serves that file as it is now, and to this machine's own pages only", async () => {
+  const copy = join(folder, "with-site");
+  for (const file of ["package.json", "dist/cli.js", "dist/index.js"]) cpSync(file, join(copy, file));
+  mkdirSync(join(copy, "dist/site"));
+  writeFileSync(join(copy, "dist/site/index.html"), "");
+  const file = save("箱 #1.json", "first");
+  const child = spawn(process.execPath, [join(copy, "dist/cli.js"), file, "--port", "0"], { cwd: folder });
+  onTestFinished(() => void child.kill());
+  const [page] = /http:\S+/.exec(await once(child.stdout, "data"));
+  const address = new URL(new URL(page).searchParams.get("src"), page);
+  expect(await (await fetch(address)).text()).toBe("first");
+  save(file, "second");
+  expect(await (await fetch(address)).text()).toBe("second");
+  expect(await (await fetch(new URL("drop.json", address))).text()).toBe("second");
+  const [response] = await once(get(address, { headers: { host: "elsewhere.test" } }), "response");
+  expect(response.resume().statusCode).toBe(403);
+  expect(nestbox(["absent.json"])).toMatchObject({ status: 2, stderr: expect.stringMatching(/no such file/) });
+});
+
+describe("export", () => {
+  const hostile = save("hostile.json", { ...hostileScene(), script: "function step() {}" });
+
+  test("writes a page that holds the scene and the element, and in which text stays text", () => {
+    expect(nestbox(["export", hostile])).toMatchObject({ status: 0, stderr: "" });
+    const page = readFileSync(join(folder, "hostile.html"), "utf8");
+    const [json, element, ...more] = [...page.matchAll(/<script[^>]*>(.*?)<\/script/gs)].map(([, text]) => text);
+    expect([element === readFileSync("dist/element.js", "utf8"), more]).toEqual([true, []]);
+    expect(JSON.parse(json)).toEqual(JSON.parse(readFileSync(join(folder, hostile), "utf8")));
+    expect(page.replace(element, "")).not.toMatch(/<img|<!--/);
+  });
+
+  test("writes a program, and says what it leaves out", () => {
+    const { stderr } = nestbox(["export", hostile, "-o", "program.c"]);
+    expect(readFileSync(join(folder, "program.c"), "utf8")).toContain("#include <ode/ode.h>");
+    expect(stderr).toMatch(/Left out: The script/);
+  });
+
+  test("replaces no file that it was not told to, and never its input", () => {
+    save("drop.c", "mine");
+    expect(nestbox(["export", drop, "--c"]).stderr).toMatch(/drop.c exists already/);
+    expect(readFileSync(join(folder, "drop.c"), "utf8")).toBe("mine");
+    expect(nestbox(["export", drop, "--c", "--out", `./${drop}`]).stderr).toMatch(/is also an input/);
+    expect(nestbox(["export", drop, "--out", "drop.pdf"]).stderr).toMatch(/neither .html nor .c/);
+  });
+
+  test("names stay text in CSV too", () => {
+    const rows = parse(nestbox(["run", hostile, "--steps", "0", "--csv"]).stdout, { columns: true });
+    expect(rows.map(({ body }) => body)).toEqual(HOSTILE.map((name) => (name === "=1+1" ? "'=1+1" : name)));
+  });
 });

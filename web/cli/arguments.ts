@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import { suggestion } from "../scene/errors.js";
 import { InputError } from "./messages.js";
 
-type Options = Record<string, { type: "string" | "boolean" }>;
+type Options = Record<string, { type: "string" | "boolean"; short?: string }>;
 type Values<Given extends Options> = { [Name in keyof Given]?: Given[Name]["type"] extends "string" ? string : true };
 
 /** Splits a command's arguments into options and files. Parsing is lax so that the messages can be more exact. */

@@ -1,10 +1,11 @@
 #!/usr/bin/env node
 /// <reference types="node" />
 import { Console } from "node:console";
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { suggestion } from "../scene/errors.js";
 import { readArguments } from "./arguments.js";
 import { check } from "./check.js";
+import { exportScene } from "./export.js";
 import { BAD_INPUT, InputError, tell } from "./messages.js";
 import { run } from "./run.js";
 import { serve } from "./serve.js";
@@ -14,7 +15,12 @@ const COMMANDS = new Map<string, (args: string[]) => Promise<void>>([
   ["serve", serve],
   ["run", run],
   ["check", check],
+  ["export", exportScene],
 ]);
+
+/** A word that is neither a command nor a file is more likely a misspelt command. */
+const isFile = (word: string): boolean =>
+  !COMMANDS.has(word) && (/[./\\]/.test(word) || statSync(word, { throwIfNoEntry: false })?.isFile() === true);
 
 async function main(args: string[]): Promise<void> {
   const flags = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
@@ -24,7 +30,7 @@ async function main(args: string[]): Promise<void> {
     readArguments(args.slice(1), {});
     const { version } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
     process.stdout.write(`${version}\n`);
-  } else if (args.length === 0 || args[0].startsWith("-")) {
+  } else if (args.length === 0 || args[0].startsWith("-") || isFile(args[0])) {
     await serve(args);
   } else {
     const command = COMMANDS.get(args[0]);

@@ -1,7 +1,6 @@
-import { readFile } from "node:fs/promises";
-import { buffer } from "node:stream/consumers";
-import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import { createReadStream } from "node:fs";
 import { loadScene, NestboxError, type Simulation } from "../index.js";
+import { LIMITS } from "../scene/limits.js";
 import { InputError, tell } from "./messages.js";
 
 const READ_FAULTS: Record<string, string> = {
@@ -12,31 +11,32 @@ const READ_FAULTS: Record<string, string> = {
 
 export const labelOf = (file: string): string => (file === "-" ? "standard input" : file);
 
-async function readText(file: string): Promise<string> {
-  const bytes = await (file === "-" ? buffer(process.stdin) : readFile(file)).catch((error: NodeJS.ErrnoException) => {
-    throw new InputError(`${labelOf(file)}: ${READ_FAULTS[error.code ?? ""] ?? error.message}`);
-  });
-  let text: string | undefined;
+/** Stops as soon as there is too much, since a pipe or a device has no size to ask for. */
+export async function readBytes(file: string): Promise<Buffer> {
+  const parts: Buffer[] = [];
+  let size = 0;
   try {
-    text = new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);
+    for await (const part of file === "-" ? process.stdin : createReadStream(file)) {
+      parts.push(part);
+      size += part.length;
+      if (size > LIMITS.fileBytes) throw new Error(`is longer than the limit of ${LIMITS.fileBytes / 1e6} MB`);
+    }
   } catch (error) {
-    if (!(error instanceof TypeError)) throw error;
+    const { code = "", message } = error as NodeJS.ErrnoException;
+    throw new InputError(`${labelOf(file)}: ${READ_FAULTS[code] ?? message}`);
   }
-  if (text !== undefined && !text.includes("\0")) return text;
-  throw new InputError(
-    `${labelOf(file)}: is not text in UTF-8, or in UTF-16 with a byte order mark. Save it as UTF-8.`,
-  );
+  return Buffer.concat(parts);
 }
 
 /** Loads a scene, hands it to `use` and frees it. What the engine or the script refuses is a fault of the file. */
 export async function withSceneFile(
   file: string,
-  scripts: boolean,
+  scripts: boolean | "unneeded",
   use: (sim: Simulation) => void | Promise<void>,
 ): Promise<void> {
   let sim: Simulation | undefined;
   try {
-    sim = await loadScene(await readText(file), { scripts });
+    sim = await loadScene(await readBytes(file), { scripts: scripts === true });
     if (!scripts && sim.scene.script?.length)
       tell(`${labelOf(file)}: its script is left out. If you trust the file, add --scripts to run it.`);
     await use(sim);

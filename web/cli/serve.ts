@@ -1,12 +1,12 @@
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { createServer, type Server } from "node:http";
+import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { basename, dirname } from "node:path";
 import sirv from "sirv";
 import { readArguments, wholeNumber } from "./arguments.js";
+import { installed } from "./installed.js";
 import { InputError, tell } from "./messages.js";
+import { readBytes } from "./scene-file.js";
 
 /** The browser keeps the playground's autosave for one address, so the port is the same each time if it can be. */
 const USUAL_PORT = 4173;
@@ -19,21 +19,40 @@ const listen = (server: Server, port: number): Promise<string | undefined> =>
     (error: NodeJS.ErrnoException) => LISTEN_FAULTS[error.code ?? ""] ?? error.message,
   );
 
+/** A page elsewhere could point a name of its own at this machine, and then read the file. */
+const OWN_HOST = /^(localhost|127\.0\.0\.1)(:\d+)?$/;
+const FILE_FOLDER = "opened/";
+
+/** Serves one scene file. It is read afresh each time, so that a reload shows what an editor has saved. */
+async function fileServer(file: string): Promise<RequestListener> {
+  const first = await readBytes(file);
+  return async ({ headers }, response) => {
+    const bytes = file === "-" ? first : await readBytes(file).catch((error: Error) => tell(error.message));
+    const status = !OWN_HOST.test(headers.host ?? "") ? 403 : bytes === undefined ? 404 : 200;
+    response.writeHead(status, { "content-type": "application/json", "cache-control": "no-store" });
+    response.end(status === 200 ? bytes : undefined);
+  };
+}
+
 export async function serve(args: string[]): Promise<void> {
   const { values, files } = readArguments(args, { port: { type: "string" } });
-  if (files.length > 0) throw new InputError(`serve takes no file. Open ${files[0]} from the playground.`);
+  if (files.length > 1) throw new InputError(`serve opens one scene file, but got ${files.length}`);
   const port = values.port === undefined ? USUAL_PORT : wholeNumber("--port", values.port, 0, 65535);
-  const site = fileURLToPath(new URL("site", import.meta.url));
-  if (!existsSync(join(site, "index.html")))
-    throw new InputError(`The playground is missing from ${site}. Build it with npm run build.`);
+  const [file] = files as (string | undefined)[];
+  const serveFile = file === undefined ? undefined : await fileServer(file);
+  const serveSite = sirv(dirname(installed("site/index.html", "The playground")), { dev: true, etag: true });
 
-  const server = createServer(sirv(site, { dev: true, etag: true }));
+  const server = createServer((request, response) =>
+    (serveFile && request.url?.startsWith(`/${FILE_FOLDER}`) ? serveFile : serveSite)(request, response),
+  );
   let fault = await listen(server, port);
   if (fault && values.port === undefined) {
     tell(`Taking another port than ${port}: ${fault}.`);
     fault = await listen(server, 0);
   }
   if (fault) throw new InputError(`Cannot listen on port ${port}: ${fault}. Choose another with --port.`);
-  const address = `http://localhost:${(server.address() as AddressInfo).port}/`;
+  const query =
+    file === undefined ? "" : `?src=${FILE_FOLDER}${encodeURIComponent(basename(file).replace(/[#?%\\]/g, "_"))}`;
+  const address = `http://localhost:${(server.address() as AddressInfo).port}/${query}`;
   process.stdout.write(`The playground is at ${address} (Ctrl+C stops it)\n`);
 }

@@ -1,7 +1,11 @@
 export const USAGE = `Usage:
-  nestbox [serve] [--port N]    Serves the playground on localhost.
+  nestbox [serve] [FILE]        Serves the playground on localhost, open on a scene if given one.
   nestbox run FILE --steps N    Runs a scene and prints the result.
   nestbox check FILE...         Reports what is wrong with scenes.
+  nestbox export FILE           Writes a scene as one HTML file, or as a C program for ODE.
+
+Options of serve:
+  --port N     Where to listen. By default 4173, or a free port if that is taken.
 
 Options of run:
   --steps N    How many timesteps to take.
@@ -12,6 +16,11 @@ Options of run:
 
 Options of run and check:
   --scripts    Runs the scene's script. It gets no sandbox, and can do all that you can.
+
+Options of export:
+  --html       One page that runs offline. The default.
+  --c          A program that builds against ODE or Nestbox. It cannot carry a script.
+  --out NAME   The file to write, or - for standard output. Its ending chooses between the two. Also -o.
 
 A FILE of - is standard input. Bad input ends with exit code 2.
 nestbox --help prints this text, and nestbox --version the version.

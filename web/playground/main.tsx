@@ -5,19 +5,20 @@ import "./styles/controls.css";
 import "./styles/layout.css";
 import "./styles/stage.css";
 import "./styles/panels.css";
+import "./styles/sharing.css";
 import { effect } from "@preact/signals";
 import { render } from "preact";
 import { hasWasmSimd } from "../binding/support.js";
 import { PALETTES } from "../viewer/palette.js";
-import { describeScene, openGalleryScene } from "./gallery/scenes.js";
+import { describeScene } from "./gallery/scenes.js";
 import { t } from "./i18n/index.js";
+import { openFirstScene } from "./share/open.js";
 import { App } from "./shell/app.js";
 import { listenForKeys } from "./shell/shortcuts.js";
 import { startDisplay, viewer } from "./stage/display.js";
 import { addMeshFile } from "./state/actions.js";
 import { scene } from "./state/document.js";
-import { begin, openSceneFile, readAutosave, startAutosave } from "./state/files.js";
-import { say } from "./state/messages.js";
+import { openSceneFile } from "./state/files.js";
 import { client } from "./state/run.js";
 import { language, projector, theme } from "./state/settings.js";
 import { keepWatch } from "./state/watch.js";
@@ -35,18 +36,6 @@ function followSettings(): void {
   });
 }
 
-/** `?scene=` names a scene of the gallery. Without it the page goes on with the user's work, or shows Figure 1. */
-function openFirstScene(): void {
-  const asked = new URLSearchParams(location.search).get("scene");
-  // Once it is open it can be edited, and then a reload should bring back the edits.
-  if (asked !== null) history.replaceState(null, "", location.pathname);
-  if (asked !== null && openGalleryScene(asked)) return;
-  if (asked !== null) say("error", t("gallery.unknown", { name: asked }));
-  const saved = readAutosave();
-  if (saved?.open) begin(saved.scene, false);
-  else openGalleryScene("figure-1");
-}
-
 function acceptDroppedFiles(): void {
   addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
   addEventListener("drop", (event) => {
@@ -62,7 +51,6 @@ const root = document.getElementById("app") as HTMLElement;
 followSettings();
 if (hasWasmSimd()) {
   openFirstScene();
-  startAutosave();
   keepWatch();
   startDisplay();
   listenForKeys();

@@ -3,6 +3,7 @@ import type { Reason, Stats } from "../binding/records.js";
 import type { SpaceType } from "../binding/space.js";
 import type { GeomDef, Scene } from "../scene/format.js";
 import type { Command } from "./session.js";
+import type { Log } from "./timeline.js";
 
 /** What passes between a page and a runner. All of it survives structured cloning. */
 
@@ -13,7 +14,10 @@ export type Action =
   | { type: "load"; scene: Scene; revision: number }
   | { type: "command"; command: Command; revision?: number }
   | { type: "play" | "pause" | "step" | "back" | "reset" }
-  | { type: "seek"; step: number }
+  /** It stops at the furthest step reached so far, unless it may go `beyond`. */
+  | { type: "seek"; step: number; beyond?: boolean }
+  /** Makes a run from elsewhere this one's past. Its edits must lead from `scene` to the scene that is loaded. */
+  | { type: "replay"; scene: Scene; log: Log; step: number }
   | { type: "speed"; speed: number };
 
 /** What the page wants to see beside the poses. None of it changes the run. */
@@ -28,6 +32,16 @@ export interface Watch {
   body?: string;
   pair?: NamePair;
   breakOn?: NamePair;
+  /** While paused, the way to the present step. */
+  history?: boolean;
+}
+
+/** A run up to one step: the scene that it started from, what was done on the way, and the state that it reached. */
+export interface History {
+  scene: Scene;
+  log: Log;
+  step: number;
+  hash: number;
 }
 
 export interface Request {
@@ -163,12 +177,18 @@ export type Notice =
   | { type: "stopped"; body: string }
   | { type: "break"; pair: NamePair };
 
+/** How a replay ended. Unless it arrived, the run has been reset. */
+export type ReplayEnd =
+  { type: "arrived"; hash: number } | { type: "failed"; step: number; message: string } | { type: "interrupted" };
+
 export interface Reply {
   status?: Status;
   layout?: Layout;
   view?: StepView;
   audit?: Audit;
   samples?: Float64Array;
+  history?: History;
+  replayEnd?: ReplayEnd;
   notices: Notice[];
 }
 

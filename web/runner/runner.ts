@@ -13,8 +13,8 @@ import { validateScene } from "../scene/validate.js";
 import { contactsFromTrace, isPair, readContacts } from "./contacts.js";
 import { audit, describeLayout, findOverlaps, findPair, inspect, readCells, sample } from "./observe.js";
 import { Pacer } from "./pacer.js";
-import type { Action, Reply, Request, Status, StepView, Watch } from "./protocol.js";
-import { Session } from "./session.js";
+import type { Action, ReplayEnd, Reply, Request, Status, StepView, Watch } from "./protocol.js";
+import { type Command, Session } from "./session.js";
 import { Timeline } from "./timeline.js";
 
 /** The longest that one request steps for, in milliseconds, so that the next can bring a Pause. */
@@ -61,6 +61,8 @@ export class Runner {
   #playing = false;
   #speed = 1;
   #target: number | undefined;
+  /** The commands of a replay that are still to come, by step. The replay ends at the target. */
+  #incoming: Map<number, Command[]> | undefined;
   #watch: Watch = {};
   #described: Model | undefined;
   #spare: ArrayBuffer[] = [];
@@ -92,16 +94,19 @@ export class Runner {
     const watched = this.#watch;
     this.#watch = watch;
     this.#perform(mergeEdits(actions));
+    const replaying = this.#incoming !== undefined;
+    this.#replay(deadline);
     const timeline = this.#timeline;
     if (!timeline) return this.#reply;
 
     if (!equal(watch.breakOn, watched.breakOn)) this.#touching = this.#isTouching(timeline);
     const turned = (watch.body && watch.body !== watched.body) || (watch.pair && !equal(watch.pair, watched.pair));
-    if (turned && this.#isSmall(timeline)) {
+    if (turned && !replaying && this.#isSmall(timeline)) {
       this.#target ??= timeline.step;
       timeline.rewind(Math.max(this.#target - BACKFILL_STEPS, 0));
     }
     this.#guard(timeline, () => {
+      if (replaying) return;
       if (this.#target !== undefined) this.#seek(timeline, deadline);
       else if (this.#playing) this.#play(timeline, now, deadline);
     });
@@ -128,6 +133,8 @@ export class Runner {
   }
 
   #act(action: Action): void {
+    if (this.#incoming && !["speed", "play", "pause", "load"].includes(action.type))
+      this.#endReplay({ type: "interrupted" });
     if (action.type === "load") this.#build(readScene(action.scene));
     else if (action.type === "speed") this.#speed = action.speed;
     else if (action.type === "play" || action.type === "pause") {
@@ -137,10 +144,19 @@ export class Runner {
     const timeline = this.#timeline;
     if (!timeline) return;
     if (action.type === "reset") this.#build(this.#latest as Scene);
-    else if (action.type === "step" || action.type === "back" || action.type === "seek") {
+    else if (action.type === "replay") {
+      const latest = this.#latest;
+      this.#build(readScene(action.scene));
+      this.#latest = latest;
+      this.#playing = false;
+      this.#incoming = new Map(action.log);
+      this.#target = action.step;
+    } else if (action.type === "step" || action.type === "back" || action.type === "seek") {
       const from = this.#target ?? timeline.step;
       const wanted =
-        action.type === "seek" ? Math.min(action.step, timeline.head) : from + (action.type === "step" ? 1 : -1);
+        action.type === "seek"
+          ? Math.min(action.step, action.beyond ? Infinity : timeline.head)
+          : from + (action.type === "step" ? 1 : -1);
       this.#playing = false;
       this.#target = Math.max(wanted, 0);
       timeline.approach(this.#target);
@@ -180,12 +196,41 @@ export class Runner {
     this.dispose();
     this.#timeline = timeline;
     this.#latest = scene;
-    this.#target = this.#stepFault = this.#trace = undefined;
+    this.#target = this.#incoming = this.#stepFault = this.#trace = undefined;
     this.#touching = false;
     this.#brokeAt = -1;
     this.#auditedAt = -Infinity;
     this.#pacer.rest();
     this.#samples = sample(sim, this.#watch, () => new Float32Array(0));
+  }
+
+  /** Each command is submitted as if it were new, so one that cannot be applied never gets into the log. */
+  #replay(deadline: number): void {
+    const [timeline, incoming] = [this.#timeline, this.#incoming];
+    if (!timeline || !incoming) return;
+    try {
+      for (;;) {
+        for (const command of incoming.get(timeline.step) ?? []) timeline.submit(command);
+        incoming.delete(timeline.step);
+        if (timeline.step >= (this.#target as number)) break;
+        if (this.#clock() > deadline) return;
+        this.#advance(timeline);
+      }
+    } catch (error) {
+      this.#endReplay({ type: "failed", step: timeline.step, message: messageOf(error) });
+      return;
+    }
+    this.#incoming = this.#target = undefined;
+    this.#touching = this.#isTouching(timeline);
+    this.#pacer.rest();
+    timeline.letGoNext();
+    this.#reply.replayEnd = { type: "arrived", hash: timeline.session.sim.world.hash };
+  }
+
+  /** Part of the way through, the run lacks edits that the page's scene has, so it cannot simply stay there. */
+  #endReplay(end: ReplayEnd): void {
+    this.#reply.replayEnd = end;
+    this.#build(this.#latest as Scene);
   }
 
   /** A step that fails may have done half its work, so the runner pauses and replays to the step before it. */
@@ -369,6 +414,10 @@ export class Runner {
       historyBytes: timeline.bytes,
       scriptError: fault && { message: fault.message, line: fault.line },
     };
+    if (this.#watch.history && !status.playing && !status.seeking) {
+      const { step, hash } = status;
+      reply.history = { scene: timeline.start, log: timeline.log.filter(([at]) => at <= step), step, hash };
+    }
     return { ...reply, status };
   }
 

@@ -1,3 +1,4 @@
+import type { Scene } from "../scene/format.js";
 import type { Command, Session, SessionState } from "./session.js";
 
 export interface TimelineLimits {
@@ -30,12 +31,15 @@ export class Timeline {
   readonly session: Session;
   /** The furthest step reached. */
   head = 0;
+  /** The scene as it was before any command. */
+  readonly start: Scene;
   readonly #limits: TimelineLimits;
   readonly #log = new Map<number, Command[]>();
   #keyframes: Keyframe[];
 
   constructor(session: Session, limits = DEFAULT_LIMITS) {
     this.session = session;
+    this.start = session.sim.scene;
     this.#limits = limits;
     this.#keyframes = [{ step: 0, state: session.save() }];
   }
@@ -60,6 +64,14 @@ export class Timeline {
     const logged = this.#log.get(this.step);
     if (logged) logged.push(command);
     else this.#log.set(this.step, [command]);
+  }
+
+  /** Has whatever is held down let go after the next step, for a run whose hand was somebody else's. */
+  letGoNext(): void {
+    const commands = this.session.lettingGo;
+    if (commands.length === 0) return;
+    this.head = this.step + 1;
+    this.#log.set(this.head, commands);
   }
 
   /** Gives up the recorded future. Its edits belong to the scene, not to the run, so they are made now instead. */

@@ -73,7 +73,7 @@ const unescaped = (text: string): string =>
 /** Returns undefined for a fragment that is not ours, such as the anchor of a heading. */
 export async function unpackFragment(fragment: string): Promise<unknown> {
   const text = unescaped(fragment);
-  if (!/^#(scene\d|(s|sc|sce|scen|scene)$)/.test(text)) return undefined;
+  if (!/^#(scene\d|(s|sc|sce|scen|scene)\W*$)/.test(text)) return undefined;
   const [, version, length, rest] =
     /^#scene(\d+)(?:[^a-z\d]+(\d+)[^a-z\d](.*))?/is.exec(text.replace(/\s/g, "")) ?? ([] as undefined[]);
   if (Number(version) > VERSION)

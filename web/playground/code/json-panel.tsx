@@ -1,33 +1,14 @@
 import { json } from "@codemirror/lang-json";
-import { computed, signal } from "@preact/signals";
-import { describeIssue, SceneError, type SceneIssue } from "../../scene/errors.js";
-import type { Scene } from "../../scene/format.js";
-import { readScene } from "../../scene/read.js";
+import { computed } from "@preact/signals";
+import { describeIssue } from "../../scene/errors.js";
 import { writeScene } from "../../scene/write.js";
 import { t } from "../i18n/index.js";
-import { commit, scene } from "../state/document.js";
+import { scene } from "../state/document.js";
+import { applyJson, jsonDraft as draft } from "../state/drafts.js";
 import { Button } from "../ui/button.js";
 import { Editor } from "./editor.js";
 
 const written = computed(() => writeScene(scene.value));
-
-/**
- * What the user typed. Once it has been applied, it stands for as long as the scene stays as it left it. Until then it
- * outlives any other edit and the closing of the panel, so that a typing mistake loses nothing.
- */
-const draft = signal<{ text: string; applied?: Scene; issues: readonly SceneIssue[] } | undefined>(undefined);
-
-function apply(): void {
-  const text = draft.value?.text;
-  if (text === undefined) return;
-  try {
-    commit(readScene(text));
-    draft.value = { text, applied: scene.value, issues: [] };
-  } catch (error) {
-    if (!(error instanceof SceneError)) throw error;
-    draft.value = { text, issues: error.issues };
-  }
-}
 
 export default function JsonPanel() {
   const own = draft.value?.applied === undefined || draft.value.applied === scene.value ? draft.value : undefined;
@@ -43,7 +24,7 @@ export default function JsonPanel() {
         language={json()}
         text={text}
         onInput={(typed) => setDraft({ text: typed, issues })}
-        onSettle={apply}
+        onSettle={applyJson}
         diagnostics={() =>
           issues.map(({ at, cause }) => {
             const [from, to] = [at?.offset ?? 0, (at?.offset ?? 0) + (at?.length ?? 0)].map((offset) =>

@@ -1,17 +1,18 @@
 import { javascript, javascriptLanguage } from "@codemirror/lang-javascript";
 import { ensureSyntaxTree } from "@codemirror/language";
 import type { Diagnostic } from "@codemirror/lint";
-import { computed, signal } from "@preact/signals";
+import { computed } from "@preact/signals";
 import type { EditorView } from "codemirror";
 import { Plus, Trash } from "lucide-preact";
 import { propertiesOf } from "../../scene/fields.js";
 import { parameterSchema, scriptOf } from "../../scene/format.js";
 import { Namer } from "../../scene/names.js";
-import { withList, withValues } from "../editing/structure.js";
+import { withList } from "../editing/structure.js";
 import { t } from "../i18n/index.js";
 import { Section } from "../inspector/controls.js";
 import { Properties } from "../inspector/properties.js";
 import { attempt, commit, scene } from "../state/document.js";
+import { scriptDraft as draft, setScript } from "../state/drafts.js";
 import { scriptError, status } from "../state/run.js";
 import { Button } from "../ui/button.js";
 import { steps } from "../walk/cursor.js";
@@ -22,20 +23,12 @@ import { Editor } from "./editor.js";
 const PARSE_TIME_LIMIT = 200;
 const PARAMETER_PROPERTIES = propertiesOf(parameterSchema);
 
-/** What has been typed and not yet applied. */
-const draft = signal<string | undefined>(undefined);
 const errorLine = computed(() => status.value?.scriptError?.line);
 const summary = computed(() => {
   const count = (kind: string) =>
     steps.value.reduce((sum, step) => sum + (step.kind === kind ? (step.count ?? 1) : 0), 0);
   return steps.value.length > 0 ? t("script.summary", { callbacks: count("near"), joints: count("contactJoint") }) : "";
 });
-
-/** In a file, a script is a list of lines, which is easier to read and to compare than one long string. */
-function setScript(text: string): void {
-  attempt(() => commit(withValues(scene.value, [["script"], text.trim() === "" ? undefined : text.split("\n")])));
-  draft.value = undefined;
-}
 
 /** The sandbox knows the cause of an error. For one of syntax it has no line, which the editor's parser supplies. */
 function diagnose({ state }: EditorView, message: string | undefined, line: number | undefined): Diagnostic[] {

@@ -1,10 +1,11 @@
-import { FilePlus, Pencil } from "lucide-preact";
+import { FilePlus } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { emptyScene } from "../editing/templates.js";
 import { t } from "../i18n/index.js";
-import { begin, readAutosave } from "../state/files.js";
+import { begin } from "../state/files.js";
 import { closeDialog, Dialog } from "../ui/dialog.js";
 import { describeScene, GALLERY, openGalleryScene } from "./scenes.js";
+import { Shelf } from "./shelf.js";
 
 function Card({
   title,
@@ -31,22 +32,13 @@ function Card({
 }
 
 export function Gallery() {
-  const saved = readAutosave();
   return (
     <Dialog title={t("gallery.title")}>
+      <Shelf />
       <div class="cards">
         <Card title={t("file.new")} description={t("gallery.blank")} open={() => begin(emptyScene(), false)}>
           <FilePlus aria-hidden="true" />
         </Card>
-        {saved && (
-          <Card
-            title={t("gallery.yours")}
-            description={saved.scene.title ?? t("file.untitled")}
-            open={() => begin(saved.scene, false)}
-          >
-            <Pencil aria-hidden="true" />
-          </Card>
-        )}
         {GALLERY.map(({ name, scene, thumbnail }) => (
           <Card key={name} {...describeScene(scene)} open={() => openGalleryScene(name)}>
             {thumbnail && <img src={thumbnail} alt="" />}

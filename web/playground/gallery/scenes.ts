@@ -1,3 +1,4 @@
+import { equal } from "../../scene/equal.js";
 import type { Scene } from "../../scene/format.js";
 import { readScene } from "../../scene/read.js";
 import { JAPANESE_SCENES } from "../i18n/ja-scenes.js";
@@ -26,17 +27,22 @@ export const GALLERY = Object.entries(files)
   })
   .sort((a, b) => rank(a.name) - rank(b.name));
 
-/** Returns false if the gallery has no such scene. */
-export function openGalleryScene(name: string): boolean {
+export function galleryScene(name: string): Scene | undefined {
   const entry = GALLERY.find((each) => each.name === name);
-  if (!entry) return false;
+  return entry && readScene(entry.scene);
+}
+
+/** The gallery's name for a scene that is exactly one of its own. */
+export const galleryNameOf = (scene: Scene): string | undefined =>
+  GALLERY.find((entry) => entry.scene.title === scene.title && equal(readScene(entry.scene), scene))?.name;
+
+export function openGalleryScene(name: string): void {
   const isBench = name === "bench";
-  begin(readScene(entry.scene), !isBench && !reducedMotion.value);
+  begin(galleryScene(name) as Scene, !isBench && !reducedMotion.value);
   if (isBench) {
     pairChoice.value = ["A", "B"];
     chosenPanel.value = "narrow";
   }
-  return true;
 }
 
 /** A scene's title and description, in the page's language where they are the gallery's own. */

@@ -1,5 +1,6 @@
 import { Gallery } from "../gallery/gallery.js";
 import { Inspector } from "../inspector/inspector.js";
+import { ShareDialog } from "../share/dialog.js";
 import { Stage } from "../stage/stage.js";
 import { Transport } from "../stage/transport.js";
 import { dialog, isPhone, projector } from "../state/settings.js";
@@ -22,6 +23,7 @@ export function App() {
         {!isPhone.value && !projector.value && <Inspector />}
       </main>
       {dialog.value === "gallery" && <Gallery />}
+      {dialog.value === "share" && <ShareDialog />}
       {dialog.value === "help" && <Help />}
     </>
   );

@@ -1,4 +1,5 @@
 import {
+  BookOpen,
   CircleQuestionMark,
   Download,
   Ellipsis,
@@ -9,6 +10,7 @@ import {
   Moon,
   Presentation,
   Redo2,
+  Share2,
   Sun,
   Undo2,
 } from "lucide-preact";
@@ -31,6 +33,7 @@ function choose<Value>(target: { value: Value }, value: Value): () => void {
 
 export function Header() {
   const { title = t("file.untitled"), description } = describeScene(scene.value);
+  const lessonsPage = `lessons/${language.value}/index.html`;
   const dark = theme.value === "dark";
   const files: MenuItem[] = [
     { label: t("file.new"), icon: FilePlus, onSelect: () => begin(emptyScene(), false) },
@@ -56,6 +59,11 @@ export function Header() {
     },
     { label: t("help.title"), icon: CircleQuestionMark, onSelect: choose(dialog, "help") },
   ];
+  const lessons: MenuItem = {
+    label: t("header.lessons"),
+    icon: BookOpen,
+    onSelect: () => location.assign(lessonsPage),
+  };
   const buttons = (items: MenuItem[]) =>
     items.map(({ label, icon, checked, onSelect }, i) => (
       <Button key={i} label={label} icon={icon} pressed={checked} class={i === 0 ? "apart" : ""} onClick={onSelect} />
@@ -70,12 +78,25 @@ export function Header() {
           {description}
         </p>
       </div>
+      {!isPhone.value && (
+        <a class="button" href={lessonsPage}>
+          <BookOpen aria-hidden="true" />
+          <span>{t("header.lessons")}</span>
+        </a>
+      )}
       <Button
         label={t("gallery.title")}
         icon={LayoutGrid}
         text={!isPhone.value}
         class="outlined"
         onClick={choose(dialog, "gallery")}
+      />
+      <Button
+        label={t("share.title")}
+        icon={Share2}
+        text={!isPhone.value}
+        class="outlined"
+        onClick={choose(dialog, "share")}
       />
       <Button
         label={t("header.undo")}
@@ -87,7 +108,11 @@ export function Header() {
       />
       <Button label={t("header.redo")} icon={Redo2} shortcut="Ctrl+Shift+Z" disabled={!canRedo.value} onClick={redo} />
       {isPhone.value ? (
-        <Menu label={t("header.more")} icon={Ellipsis} groups={() => [{ items: files }, { items: settings }]} />
+        <Menu
+          label={t("header.more")}
+          icon={Ellipsis}
+          groups={() => [{ items: files }, { items: [lessons] }, { items: settings }]}
+        />
       ) : (
         [buttons(files), buttons(settings)]
       )}

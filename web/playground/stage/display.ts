@@ -1,4 +1,5 @@
 import { computed, effect, signal } from "@preact/signals";
+import type { CameraDef } from "../../scene/format.js";
 import { Viewer } from "../../viewer/viewer.js";
 import { narrowCursor } from "../narrow/model.js";
 import { openings, plan, scene } from "../state/document.js";
@@ -43,9 +44,28 @@ export function frameSelection(): void {
   viewer?.rig.frame(viewer.boundsOf(ids), true);
 }
 
-export function showView(view: NonNullable<typeof scene.value.camera>): void {
+export function showView(view: CameraDef): void {
   if (viewer) viewer.rig.view = view;
   sideView.value = view.orthographic ?? false;
+}
+
+let asked: { opening: number; camera: CameraDef } | undefined;
+
+/** Has the scene that was just opened start with this camera, in place of its own. */
+export function openWithCamera(camera: CameraDef): void {
+  asked = { opening: openings.value, camera };
+}
+
+let lent = false;
+
+/** Leaves the viewer to `work`, which draws moments of its own. */
+export async function withoutDrawing(work: () => Promise<void>): Promise<void> {
+  lent = true;
+  try {
+    await work();
+  } finally {
+    lent = false;
+  }
 }
 
 export function setSideView(on: boolean): void {
@@ -94,8 +114,9 @@ function startViewer(shown: Viewer): () => void {
     if (aimed !== openings.value && !client.loading) {
       aimed = openings.value;
       shown.prepare(moment);
-      showView(scene.value.camera ?? { position: [6, 5, 9] });
-      if (!scene.value.camera) shown.rig.frame(shown.boundsOf(described.geoms.map(({ id }) => id)), false);
+      const camera = asked?.opening === aimed ? asked.camera : scene.value.camera;
+      showView(camera ?? { position: [6, 5, 9] });
+      if (!camera) shown.rig.frame(shown.boundsOf(described.geoms.map(({ id }) => id)), false);
     }
     if (!shown.prepare(moment)) return;
     gizmo.follow();
@@ -116,7 +137,7 @@ export function startDisplay(): void {
   }
   const frame = (now: number) => {
     requestAnimationFrame(frame);
-    draw?.();
+    if (!lent) draw?.();
     client.tick(now);
   };
   requestAnimationFrame(frame);

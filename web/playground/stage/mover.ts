@@ -70,7 +70,7 @@ export class Mover {
       if (path) changes.push([[...path, "position"], stored.position]);
       if (path && !upright && turn !== IDENTITY) changes.push([[...path, "quaternion"], stored.quaternion]);
       if (path || body === undefined) continue;
-      commands.push(setBody(body, pose));
+      commands.push(setBody(body, { position: rounded(pose.position), quaternion: rounded(pose.quaternion, 5) }));
       undoCommands.push(setBody(body, { position, quaternion }));
     }
     attempt(() => commit(withValues(this.#scene, ...changes), { commands, undoCommands, gesture: this }));

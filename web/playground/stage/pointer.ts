@@ -64,9 +64,9 @@ function dragBody(viewer: Viewer, geom: LayoutGeom, from: Triple): Drag {
   return {
     from,
     move: (target) => {
-      if (!held) command({ type: "grab", body, point });
+      if (!held) command({ type: "grab", body, point: rounded(point) });
       held = true;
-      command({ type: "drag", target });
+      command({ type: "drag", target: rounded(target) });
     },
     end: () => held && command({ type: "release" }),
   };

@@ -28,8 +28,6 @@ const MOST_UNCONFIRMED = 500;
 
 export const scene = signal<Scene>(emptyScene());
 export const plan = computed(() => planScene(scene.value));
-/** Whether the scene has been changed since it was opened. */
-export const edited = signal(false);
 /** Counts the scenes that have been opened. */
 export const openings = signal(0);
 
@@ -48,7 +46,6 @@ function show(next: Scene, renames: Rename[], opened: boolean): void {
   revisions.set(++revision, { scene: next, past: past.value, future: future.value });
   revisions.delete(revision - MOST_UNCONFIRMED);
   scene.value = next;
-  edited.value = !opened;
   if (opened) {
     openings.value++;
     client.load(next, revision);

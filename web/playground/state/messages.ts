@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 
 export interface Message {
-  tone: "info" | "error";
+  tone: "info" | "error" | "progress";
   text: string;
 }
 
@@ -14,11 +14,12 @@ export function dismiss(message: Message): void {
   messages.value = messages.value.filter((each) => each !== message);
 }
 
-/** Shows a message over the view. An error stays until it is dismissed. */
-export function say(tone: Message["tone"], text: string): void {
+/** Shows a message over the view. Only "info" goes away by itself. */
+export function say(tone: Message["tone"], text: string): Message {
   const message = { tone, text };
   messages.value = [...messages.value.filter((each) => each.text !== text), message].slice(-MOST_MESSAGES);
   if (tone === "info") setTimeout(() => dismiss(message), INFO_LIFETIME);
+  return message;
 }
 
 export const textOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

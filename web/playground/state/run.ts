@@ -1,6 +1,6 @@
 import { batch, computed, signal } from "@preact/signals";
 import { RunnerClient, SCRIPT_TIME_LIMIT } from "../../runner/client.js";
-import type { Audit, Layout, Notice, Reply, Status, StepView } from "../../runner/protocol.js";
+import type { Audit, History, Layout, Notice, Reply, Status, StepView } from "../../runner/protocol.js";
 import type { Command } from "../../runner/session.js";
 import workerUrl from "../../runner/worker.js?worker&url";
 import { equal } from "../../scene/equal.js";
@@ -16,6 +16,8 @@ const PANEL_INTERVAL = 125;
 export const status = signal<Status | undefined>(undefined);
 export const layout = signal<Layout | undefined>(undefined);
 export const audit = signal<Audit>({ duplicates: [], missed: [] });
+/** The way to the present step, while the share dialog has the runner report it. */
+export const history = signal<History | undefined>(undefined);
 export const failure = signal<string | undefined>(undefined);
 export const speed = signal(1);
 /** What the user last asked for, which the runner's own status follows a moment later. */
@@ -52,13 +54,18 @@ function announce(notice: Notice): void {
 }
 
 let followedAt = 0;
+const waiting: ((reply: Reply) => void)[] = [];
+
+export const nextReply = (): Promise<Reply> => new Promise((resolve) => waiting.push(resolve));
 
 function receive(reply: Reply): void {
+  for (const resolve of waiting.splice(0)) resolve(reply);
   batch(() => {
     for (const notice of reply.notices) announce(notice);
     if (reply.layout) layout.value = reply.layout;
     if (reply.audit && !equal(reply.audit, audit.value)) audit.value = reply.audit;
     if (!reply.status) return;
+    if (!equal(reply.history, history.value)) history.value = reply.history;
     samples.add(reply.samples, reply.status.head);
     if (!client.hasQueued) playing.value = reply.status.playing;
     const now = performance.now();

@@ -34,7 +34,8 @@ export const language = computed<Language>(
 );
 
 export const projector = signal(false);
-export const overlays = signal<ReadonlySet<Overlay>>(new Set(["contacts", "bounds", "joints", "names"]));
+export const DEFAULT_OVERLAYS: readonly Overlay[] = ["contacts", "bounds", "joints", "names"];
+export const overlays = signal<ReadonlySet<Overlay>>(new Set(DEFAULT_OVERLAYS));
 
 export function setOverlay(overlay: Overlay, on: boolean): void {
   const others = [...overlays.value].filter((each) => each !== overlay);
@@ -55,4 +56,4 @@ export const panel = computed(() => {
   return !isPhone.value && (chosen === "tree" || chosen === "inspector") ? "walk" : chosen;
 });
 
-export const dialog = signal<"gallery" | "help" | undefined>(undefined);
+export const dialog = signal<"gallery" | "help" | "share" | undefined>(undefined);

@@ -2,7 +2,7 @@ import { effect } from "@preact/signals";
 import { client } from "./run.js";
 import { samples } from "./samples.js";
 import { breakOn, pair, selectedBody } from "./selection.js";
-import { overlays, panel } from "./settings.js";
+import { dialog, overlays, panel } from "./settings.js";
 
 /** Asks the runner for what the open panel and the overlays need, and for nothing else. */
 export function keepWatch(): void {
@@ -23,6 +23,7 @@ export function keepWatch(): void {
       body: now.body,
       pair: plotting ? pair.value : undefined,
       breakOn: breakOn.value,
+      history: dialog.value === "share",
     };
   });
 }

@@ -42,8 +42,8 @@ interface ChoiceProps<Value extends string> {
   label: string;
   options: readonly Value[];
   value: Value;
-  nameOf(option: Value): string;
-  onChange(option: Value): void;
+  nameOf(option: NoInfer<Value>): string;
+  onChange(option: NoInfer<Value>): void;
 }
 
 /** A row of buttons of which one is down. */

@@ -9,7 +9,7 @@ export function closeDialog(): void {
   dialog.value = undefined;
 }
 
-export function Dialog({ title, children }: { title: string; children: ComponentChildren }) {
+export function Dialog({ title, narrow, children }: { title: string; narrow?: boolean; children: ComponentChildren }) {
   const element = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const modal = element.current as HTMLDialogElement;
@@ -17,7 +17,7 @@ export function Dialog({ title, children }: { title: string; children: Component
     modal.showModal();
   }, []);
   return (
-    <dialog ref={element} aria-label={title} onClose={closeDialog}>
+    <dialog ref={element} class={narrow ? "narrow" : undefined} aria-label={title} onClose={closeDialog}>
       <div class="dialog-head">
         <h2>{title}</h2>
         <Button label={t("close")} icon={X} onClick={() => element.current?.close()} />

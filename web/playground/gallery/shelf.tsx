@@ -1,0 +1,75 @@
+import { Download, Pencil, Trash, TriangleAlert } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { writeScene } from "../../scene/write.js";
+import { t } from "../i18n/index.js";
+import { discard, flush, openKept } from "../state/autosave.js";
+import { download, fileStem } from "../state/files.js";
+import { language } from "../state/settings.js";
+import { type Kept, readShelf } from "../state/shelf.js";
+import { Button } from "../ui/button.js";
+import { closeDialog } from "../ui/dialog.js";
+import { describeScene } from "./scenes.js";
+
+const FIRST_FEW = 4;
+
+function Entry({ kept, newest, onDiscard }: { kept: Kept; newest: boolean; onDiscard(): void }) {
+  const [asking, setAsking] = useState(false);
+  const { scene, savedAt, fault, text } = kept;
+  const name = scene ? (describeScene(scene).title ?? t("file.untitled")) : t("shelf.cannotOpen");
+  const when = savedAt && new Date(savedAt).toLocaleString(language.value, { dateStyle: "medium", timeStyle: "short" });
+  const open = () => {
+    if (scene) openKept({ ...kept, scene });
+    closeDialog();
+  };
+  const save = () => download(`${scene ? fileStem(scene) : "autosave"}.json`, scene ? writeScene(scene) : text);
+  return (
+    <li class="bar" aria-label={name}>
+      <button type="button" class="kept grow" disabled={!scene} onClick={open}>
+        {scene ? <Pencil aria-hidden="true" /> : <TriangleAlert aria-hidden="true" />}
+        <span class="grow">
+          <span class="hint">{fault ?? [newest && t("gallery.yours"), when].filter(Boolean).join(" · ")}</span>
+          <strong>{name}</strong>
+        </span>
+      </button>
+      {asking ? (
+        <>
+          <Button label={t("shelf.reallyDelete")} class="outlined danger" onClick={onDiscard} />
+          <Button label={t("cancel")} class="outlined" onClick={() => setAsking(false)} />
+        </>
+      ) : (
+        <>
+          <Button label={t("shelf.download", { name })} icon={Download} onClick={save} />
+          <Button label={t("shelf.delete", { name })} icon={Trash} onClick={() => setAsking(true)} />
+        </>
+      )}
+    </li>
+  );
+}
+
+/** The scenes that this browser keeps. */
+export function Shelf() {
+  const [shelf, setShelf] = useState(() => {
+    flush();
+    return readShelf();
+  });
+  const [all, setAll] = useState(false);
+  if (shelf.length === 0) return null;
+  const remove = ({ key }: Kept) => {
+    discard(key);
+    setShelf(readShelf());
+  };
+  const shown = shelf.filter(({ fault }, i) => all || i < FIRST_FEW || fault);
+  return (
+    <section class="shelf" aria-label={t("shelf.title")}>
+      <h3>{t("shelf.title")}</h3>
+      <ul>
+        {shown.map((kept, i) => (
+          <Entry key={kept.key} kept={kept} newest={i === 0} onDiscard={() => remove(kept)} />
+        ))}
+      </ul>
+      {shown.length < shelf.length && (
+        <Button label={t("shelf.showAll", { count: shelf.length })} class="outlined" onClick={() => setAll(true)} />
+      )}
+    </section>
+  );
+}

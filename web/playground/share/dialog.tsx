@@ -1,0 +1,39 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import { t } from "../i18n/index.js";
+import { history, playing, setPlaying } from "../state/run.js";
+import { Segments } from "../ui/button.js";
+import { Dialog } from "../ui/dialog.js";
+import { EmbedPage } from "./embed-page.js";
+import { ExportPage } from "./export-page.js";
+import { LinkPage } from "./link-page.js";
+
+const PAGES = ["link", "embed", "export"] as const;
+
+/** The run waits while this is open, so that what is shared is what is on show. */
+export function ShareDialog() {
+  const [page, setPage] = useState<(typeof PAGES)[number]>("link");
+  const [wasPlaying] = useState(playing.peek());
+  useLayoutEffect(() => {
+    setPlaying(false);
+    return () => {
+      history.value = undefined;
+      if (wasPlaying) setPlaying(true);
+    };
+  }, []);
+  return (
+    <Dialog title={t("share.title")} narrow>
+      <div class="share stack">
+        <Segments
+          label={t("share.how")}
+          options={PAGES}
+          value={page}
+          nameOf={(option) => t(`share.${option}`)}
+          onChange={setPage}
+        />
+        {page === "link" && <LinkPage wasPaused={!wasPlaying} />}
+        {page === "embed" && <EmbedPage />}
+        {page === "export" && <ExportPage />}
+      </div>
+    </Dialog>
+  );
+}

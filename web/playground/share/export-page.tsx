@@ -1,0 +1,95 @@
+import { Download, FileCode, FileText, Film, Image } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Viewer } from "../../viewer/viewer.js";
+import { t } from "../i18n/index.js";
+import { viewer } from "../stage/display.js";
+import { saveScene } from "../state/files.js";
+import { speed, status } from "../state/run.js";
+import { Button, Select } from "../ui/button.js";
+import { exportPage, exportProgram } from "./exports.js";
+import { Task } from "./parts.js";
+import { exportPicture } from "./picture.js";
+
+const SECONDS = ["1", "3", "5", "10", "20", "60"];
+
+function Row({ about, children }: { about: string; children: ComponentChildren }) {
+  return (
+    <div class="export">
+      <div class="bar wrap">{children}</div>
+      <p class="hint">{about}</p>
+    </div>
+  );
+}
+
+function Clip({ shown }: { shown: Viewer }) {
+  const [seconds, setSeconds] = useState("5");
+  const [from, setFrom] = useState<"start" | "here">("start");
+  const [progress, setProgress] = useState<number>();
+  const recording = useRef<AbortController | undefined>(undefined);
+  const stop = () => recording.current?.abort();
+  useEffect(() => stop, []);
+  const record = async () => {
+    recording.current = new AbortController();
+    const { signal } = recording.current;
+    setProgress(0);
+    try {
+      const { exportClip } = await import("./clip.js");
+      const first = from === "start" ? 0 : (status.value?.step ?? 0);
+      await exportClip(shown, { from: first, seconds: Number(seconds), signal, onProgress: setProgress });
+    } finally {
+      setProgress(undefined);
+    }
+  };
+  return (
+    <Row about={t("export.clipAbout", { speed: speed.value })}>
+      <Task label={t("export.clip")} icon={Film} run={record} />
+      {progress === undefined ? (
+        <>
+          <Select
+            label={t("export.clipLength")}
+            options={SECONDS}
+            value={seconds}
+            nameOf={(count) => t("export.seconds", { count })}
+            onChange={setSeconds}
+          />
+          <Select
+            label={t("export.clipStart")}
+            options={["start", "here"] as const}
+            value={from}
+            nameOf={(option) => t(`export.from.${option}`)}
+            onChange={setFrom}
+          />
+        </>
+      ) : (
+        <>
+          <progress class="grow" aria-label={t("export.recording")} value={progress} />
+          <Button class="outlined" label={t("cancel")} onClick={stop} />
+        </>
+      )}
+    </Row>
+  );
+}
+
+export function ExportPage() {
+  const shown = viewer;
+  return (
+    <>
+      <Row about={t("export.pageAbout")}>
+        <Task label={t("export.page")} icon={FileCode} run={exportPage} />
+      </Row>
+      {shown && (
+        <Row about={t("export.pictureAbout")}>
+          <Task label={t("export.picture")} icon={Image} run={() => exportPicture(shown)} />
+        </Row>
+      )}
+      {shown && <Clip shown={shown} />}
+      <Row about={t("export.programAbout")}>
+        <Task label={t("export.program")} icon={FileText} run={exportProgram} />
+      </Row>
+      <Row about={t("export.sceneAbout")}>
+        <Button class="outlined" label={t("export.scene")} icon={Download} text onClick={saveScene} />
+      </Row>
+    </>
+  );
+}

@@ -1,0 +1,115 @@
+import { effect } from "@preact/signals";
+import type { Scene } from "../../scene/format.js";
+import { readScene } from "../../scene/read.js";
+import { MOST_LINK_BYTES } from "../../share/fragment.js";
+import { fetchHosted, HostedError } from "../../share/hosted.js";
+import { type Link, LinkError, type Replay, readLink } from "../../share/link.js";
+import { ENGINE_VERSION, sceneAfter, verdictOn } from "../../share/replay.js";
+import { galleryScene, openGalleryScene } from "../gallery/scenes.js";
+import { t } from "../i18n/index.js";
+import { reloadedAfterChange, resume, startAutosave } from "../state/autosave.js";
+import { openings } from "../state/document.js";
+import { begin } from "../state/files.js";
+import { dismiss, say, textOf } from "../state/messages.js";
+import { client, nextReply, setPlaying } from "../state/run.js";
+import { reducedMotion } from "../state/settings.js";
+import { showLinkView } from "./view.js";
+
+/** Opens what the page's address asks for. */
+
+/** The addresses of the scenes that were opened by `?src=`. */
+export const sources = new WeakMap<Scene, string>();
+
+/** The opening that the address stands for. Until that scene is changed or left, a reload opens the link again. */
+let addressed: number | undefined;
+let visits = 0;
+
+function forgetAddress(): void {
+  if (addressed === undefined) return;
+  addressed = undefined;
+  history.replaceState(null, "", location.pathname);
+}
+
+export function describeLinkError({ reason, detail }: LinkError): string {
+  return [t(`link.${reason}`, { megabytes: MOST_LINK_BYTES / 2 ** 20 }), detail].filter(Boolean).join("\n");
+}
+
+async function hostedScene(src: string): Promise<Scene> {
+  try {
+    const scene = readScene(await fetchHosted(src, location.href));
+    sources.set(scene, new URL(src, location.href).href);
+    return scene;
+  } catch (error) {
+    const message =
+      error instanceof HostedError ? t(`hosted.${error.reason}`, { figure: error.figure }) : textOf(error);
+    throw new Error(t("file.unreadable", { name: src, message }));
+  }
+}
+
+async function sceneOf({ scene, gallery, src }: Link): Promise<Scene> {
+  if (scene) return scene;
+  if (gallery === undefined && src !== undefined) return hostedScene(src);
+  const found = gallery === undefined ? undefined : galleryScene(gallery);
+  if (found) return found;
+  throw new Error(gallery === undefined ? t("link.noScene") : t("gallery.unknown", { name: gallery }));
+}
+
+async function runReplay(scene: Scene, replay: Replay): Promise<void> {
+  const opening = openings.value;
+  const { log, step, engine } = replay;
+  const waiting = say("progress", t("link.replaying", { step }));
+  // A runner that has to be started in another way loses what is queued, so the scene comes first.
+  while (client.loading) await nextReply();
+  if (opening === openings.value) client.send({ type: "replay", scene, log, step });
+  while (opening === openings.value && !client.loading && !client.settled) {
+    const end = (await nextReply()).replayEnd;
+    if (end?.type === "arrived") {
+      const verdict = verdictOn(replay, end.hash);
+      say(verdict === "same" ? "info" : "error", t(`link.${verdict}`, { step, engine, ours: ENGINE_VERSION }));
+    } else if (end?.type === "failed") say("error", t("link.failed", end));
+  }
+  dismiss(waiting);
+}
+
+/** Returns false if the address asks for nothing, or for something that cannot be opened. */
+async function openAddress(): Promise<boolean> {
+  const visit = ++visits;
+  const opening = openings.value;
+  let waiting: ReturnType<typeof say> | undefined;
+  try {
+    const link = await readLink(location.href);
+    if (Object.keys(link).length === 0) return false;
+    if (link.src) waiting = say("progress", t("link.fetching", { name: link.src }));
+    const start = await sceneOf(link);
+    const latest = link.replay ? sceneAfter(start, link.replay) : start;
+    // A slow host must not take away what the visitor has opened in the meantime.
+    if (visit !== visits || opening !== openings.value) return true;
+    addressed = opening + 1;
+    if (!link.scene && link.gallery && latest === start) openGalleryScene(link.gallery);
+    else begin(latest, !reducedMotion.value);
+    showLinkView(link.view ?? {});
+    if (link.replay) {
+      setPlaying(false);
+      runReplay(start, link.replay);
+    }
+    return true;
+  } catch (error) {
+    say("error", error instanceof LinkError ? describeLinkError(error) : textOf(error));
+    addressed = Math.max(opening, 1);
+    return false;
+  } finally {
+    if (waiting) dismiss(waiting);
+  }
+}
+
+/** Without a link the page goes on with the user's work, or shows Figure 1. */
+export async function openFirstScene(): Promise<void> {
+  startAutosave(forgetAddress, () => addressed === openings.peek());
+  effect(() => {
+    if (openings.value > (addressed ?? Infinity)) forgetAddress();
+  });
+  addEventListener("hashchange", openAddress);
+  if (reloadedAfterChange()) history.replaceState(null, "", location.pathname);
+  const linked = (location.search || location.hash) && (await openAddress());
+  if (!linked && openings.value === 0 && !resume()) openGalleryScene("figure-1");
+}

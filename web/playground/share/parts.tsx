@@ -1,0 +1,124 @@
+import { Check, Copy, Download, FileCode, Info } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { LinkError } from "../../share/link.js";
+import { isLocal } from "../../share/site.js";
+import { t } from "../i18n/index.js";
+import { saveScene } from "../state/files.js";
+import { textOf } from "../state/messages.js";
+import { Button } from "../ui/button.js";
+import { exportPage } from "./exports.js";
+import { site } from "./links.js";
+import { describeLinkError } from "./open.js";
+
+/** What the pages of the share dialog have in common. */
+
+/** A link that takes a moment to make. It is empty while the one for the present `inputs` is not ready. */
+export function useLink(make: () => Promise<string> | undefined, inputs: unknown[]): { link?: string; fault?: string } {
+  const [made, setMade] = useState<{ link?: string; fault?: string; inputs: unknown[] }>();
+  useEffect(() => {
+    let wanted = true;
+    make()?.then(
+      (link) => wanted && setMade({ link, inputs }),
+      (error: unknown) =>
+        wanted && setMade({ fault: error instanceof LinkError ? describeLinkError(error) : textOf(error), inputs }),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, inputs);
+  return made?.inputs.every((input, i) => input === inputs[i]) ? made : {};
+}
+
+/** A button whose work takes a while and may fail. The page's own messages are behind the dialog. */
+export function Task({ label, icon, run }: { label: string; icon: typeof Copy; run(): Promise<void> }) {
+  const [state, setState] = useState<{ busy?: boolean; fault?: string }>({});
+  const start = () => {
+    setState({ busy: true });
+    run().then(
+      () => setState({}),
+      (error: unknown) => setState({ fault: textOf(error) }),
+    );
+  };
+  return (
+    <>
+      <Button class="outlined" label={label} icon={icon} text disabled={state.busy} onClick={start} />
+      {state.fault && (
+        <span class="fault" role="alert">
+          {state.fault}
+        </span>
+      )}
+    </>
+  );
+}
+
+interface CopyableProps {
+  label: string;
+  action: string;
+  text: string | undefined;
+  rows: number;
+  children?: ComponentChildren;
+}
+
+export function Copyable({ label, action, text, rows, children }: CopyableProps) {
+  const field = useRef<HTMLTextAreaElement>(null);
+  const [copied, setCopied] = useState<{ text: string; done: boolean }>();
+  const copy = async (given: string) => {
+    try {
+      await navigator.clipboard.writeText(given);
+      setCopied({ text: given, done: true });
+    } catch {
+      // Only a secure page has a clipboard, and a frame may be denied it.
+      field.current?.select();
+      setCopied({ text: given, done: false });
+    }
+  };
+  const outcome = copied?.text === text ? copied?.done : undefined;
+  return (
+    <>
+      <textarea
+        ref={field}
+        aria-label={label}
+        readOnly
+        rows={rows}
+        spellcheck={false}
+        value={text ?? ""}
+        onFocus={({ currentTarget }) => currentTarget.select()}
+      />
+      <div class="bar wrap">
+        <Button
+          class="filled"
+          label={action}
+          icon={outcome ? Check : Copy}
+          text
+          disabled={!text}
+          onClick={() => copy(text as string)}
+        />
+        <span class="hint grow" role="status">
+          {outcome !== undefined && t(outcome ? "share.copied" : "share.copyByHand")}
+        </span>
+        {children}
+      </div>
+    </>
+  );
+}
+
+/** Says why a link will not do, and offers the files that will. */
+export function FileOffer({ reasons }: { reasons: (string | false | undefined)[] }) {
+  const all = [isLocal(site()) && t("share.local", { host: new URL(site()).host }), ...reasons].filter(Boolean);
+  if (all.length === 0) return null;
+  return (
+    <div class="notice" role="note">
+      <Info aria-hidden="true" />
+      <div class="stack grow">
+        {all.map((reason) => (
+          <p key={reason}>{reason}</p>
+        ))}
+        <div class="bar wrap">
+          <Task label={t("export.page")} icon={FileCode} run={exportPage} />
+          <Button class="outlined" label={t("export.scene")} icon={Download} text onClick={saveScene} />
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,54 @@
+import type { Viewer } from "../../viewer/viewer.js";
+import { t } from "../i18n/index.js";
+import { surface } from "../stage/display.js";
+import { download, fileStem } from "../state/files.js";
+
+/** The labels are elements over the canvas, so a picture has to draw them again, as the page has laid them out. */
+function paintLabels(context: CanvasRenderingContext2D, frame: DOMRect): void {
+  for (const label of surface.querySelectorAll<HTMLElement>(".nestbox-labels > :not([hidden])")) {
+    const { left, top, width, height } = label.getBoundingClientRect();
+    const style = getComputedStyle(label);
+    const [x, y] = [left - frame.left, top - frame.top];
+    const [border, padding] = [style.borderLeftWidth, style.paddingLeft].map(Number.parseFloat);
+    context.save();
+    context.beginPath();
+    context.roundRect(x, y, width, height, Number.parseFloat(style.borderTopLeftRadius));
+    context.clip();
+    context.fillStyle = style.backgroundColor;
+    context.fillRect(x, y, width, height);
+    context.fillStyle = style.borderLeftColor;
+    context.fillRect(x, y, border, height);
+    context.fillStyle = style.color;
+    context.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
+    context.textBaseline = "middle";
+    context.fillText(label.textContent ?? "", x + border + padding, y + height / 2 + 0.5);
+    context.restore();
+  }
+}
+
+/** A canvas as large as the view. Its sides are even, as video needs them. */
+export function canvasFor({ canvas }: Viewer): HTMLCanvasElement {
+  const [width, height] = [canvas.width, canvas.height].map((side) => Math.max(side - (side % 2), 2));
+  return Object.assign(document.createElement("canvas"), { width, height });
+}
+
+/** Draws the moment that the viewer has prepared. */
+export function paint(viewer: Viewer, canvas: HTMLCanvasElement): void {
+  const context = canvas.getContext("2d") as CanvasRenderingContext2D;
+  const source = viewer.canvas;
+  const frame = source.getBoundingClientRect();
+  // WebGL keeps a frame only until the page has shown it.
+  viewer.render();
+  context.resetTransform();
+  context.drawImage(source, 0, 0);
+  context.scale(source.width / frame.width, source.height / frame.height);
+  paintLabels(context, frame);
+}
+
+export async function exportPicture(viewer: Viewer): Promise<void> {
+  const canvas = canvasFor(viewer);
+  paint(viewer, canvas);
+  const picture = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve, "image/png"));
+  if (!picture) throw new Error(t("export.noPicture"));
+  download(`${fileStem()}.png`, picture, "image/png");
+}

@@ -1,0 +1,86 @@
+import type { CameraDef, Scene } from "../scene/format.js";
+import { writeScene } from "../scene/write.js";
+
+/** HTML that shows a scene: a whole page that needs nothing else, and the snippets for somebody's own page. */
+
+export interface Showing {
+  /** In place of the scene's own. */
+  camera?: CameraDef;
+  overlays?: readonly string[];
+  /** The language of the controls. By default it is the reader's. */
+  language?: string;
+  /** Where "open in playground" leads. */
+  site?: string;
+}
+
+export const escapeHtml = (text: string): string => text.replace(/[&<>"'\r\n]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+
+/** In JSON a "<" can only be inside a string, where its escape means the same and cannot end the script. */
+export const jsonForHtml = (json: string): string => json.replaceAll("<", "\\u003c");
+
+function attributes(values: Record<string, string | boolean | undefined>): string {
+  return Object.entries(values)
+    .map(([name, value]) => (typeof value === "string" ? ` ${name}="${escapeHtml(value)}"` : value ? ` ${name}` : ""))
+    .join("");
+}
+
+function element(
+  scene: Scene,
+  { camera, overlays, language }: Showing,
+  more: Record<string, string | undefined>,
+): string {
+  const alt = scene.description ?? scene.title;
+  const given = {
+    controls: true,
+    autoplay: true,
+    overlays: overlays?.join(" "),
+    lang: language,
+    alt,
+    ...more,
+  };
+  const json = jsonForHtml(writeScene(camera ? { ...scene, camera } : scene));
+  return `<nestbox-scene${attributes(given)}>\n<script type="application/json">\n${json}</script>\n</nestbox-scene>`;
+}
+
+/** `script` is the address of element.js. */
+export const scriptSnippet = (scene: Scene, script: string, showing: Showing = {}): string =>
+  `<script${attributes({ src: script, defer: true })}></script>\n${element(scene, showing, {})}`;
+
+/** `address` is a link to the site's embed.html. */
+export function iframeSnippet(address: string, title: string): string {
+  const given = { src: address, title, width: "720", height: "480", style: "border: 0; max-width: 100%" };
+  return `<iframe${attributes({ ...given, loading: "lazy", allowfullscreen: true })}></iframe>`;
+}
+
+const STYLE = `:root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif; }
+body { display: flex; flex-direction: column; gap: 0.75rem; box-sizing: border-box; height: 100dvh; margin: 0; padding: 1rem; }
+header { max-height: 30%; overflow: auto; overflow-wrap: anywhere; flex: none; }
+h1 { margin: 0; font-size: 1.3rem; }
+p { margin: 0; opacity: 0.75; }
+nestbox-scene { flex: 1; min-height: 16rem; }`;
+
+/** One file that runs offline. `script` is the text of element.js. */
+export function standalonePage(scene: Scene, script: string, showing: Showing = {}): string {
+  if (/<\/script|<!--/i.test(script)) throw new Error("The element's script cannot be placed in a page as it is.");
+  const title = escapeHtml(scene.title ?? "Nestbox");
+  const description = scene.description ? `<p>${escapeHtml(scene.description)}</p>` : "";
+  return `<!doctype html>
+<html${attributes({ lang: showing.language })}>
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title}</title>
+<link rel="icon" href="data:,">
+<style>
+${STYLE}
+</style>
+</head>
+<body>
+<header><h1>${title}</h1>${description}</header>
+<noscript>This page needs JavaScript. / このページには JavaScript が必要です。</noscript>
+${element(scene, showing, { site: showing.site, wheel: "zoom", loading: "eager" })}
+<script>${script}</script>
+</body>
+</html>
+`;
+}
