@@ -11,7 +11,7 @@ WASM_CFLAGS="-std=c17 -msimd128 -matomics -mbulk-memory -mnontrapping-fptoint -f
 -Wall -Wextra -Werror -Ic/include -Ic/src"
 WASM_LDFLAGS="-Os -msimd128 -mbulk-memory -mnontrapping-fptoint --no-entry -sSTANDALONE_WASM -sIMPORTED_MEMORY \
 -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB -sINITIAL_MEMORY=4MB -sSTACK_SIZE=1MB -sABORTING_MALLOC=0 -sFILESYSTEM=0 \
--sMALLOC=emmalloc"
+-sMALLOC=emmalloc -Wl,--wrap=emscripten_resize_heap"
 
 # What runs in every step is optimised for speed, and the rest for size.
 WASM_HOT='^c/src/(narrow/(boxes|clip|cloud|collide|convex|convexes|epa|gjk|nearest|plane|round|surface)|solver/(block|flight|impact|wide.*)|'\
@@ -94,6 +94,7 @@ is_stale() {
 }
 
 build_wasm() {
+  install_packages
   local out=build/wasm source object level objects=() stale=()
   local flags="$WASM_CFLAGS $WASM_HOT $WASM_LDFLAGS"
   mkdir -p $out
@@ -111,7 +112,8 @@ build_wasm() {
   # The binding's declaration of the module is the list of what to export.
   local link
   link=$(printf '%s\n' "${objects[@]}"; node tools/wasm-exports.mjs)
-  if [ ${#stale[@]} -eq 0 ] && [ -f $out/bytes.js ] && [ "$link" = "$(cat $out/link.txt 2>/dev/null)" ]; then return; fi
+  if [ ${#stale[@]} -eq 0 ] && [ $out/bytes.js -nt tools/embed-wasm.mjs ] &&
+    [ $out/bytes.js -nt c/unpack/interleave.c ] && [ "$link" = "$(cat $out/link.txt 2>/dev/null)" ]; then return; fi
 
   rm -f $out/bytes.js
   (
@@ -124,12 +126,13 @@ build_wasm() {
     echo "$link" >$out/link.txt
     # shellcheck disable=SC2086
     emcc $WASM_LDFLAGS ${NESTBOX_WASM_LDFLAGS:-} @$out/link.txt -o $out/nestbox.wasm
+    emcc -Os --no-entry -sSTANDALONE_WASM -sINITIAL_MEMORY=4MB -sSTACK_SIZE=1KB -Wall -Wextra -Werror \
+      -Wl,--export=nbwInterleave c/unpack/interleave.c -o $out/unpack.wasm
   )
-  node tools/embed-wasm.mjs $out/nestbox.wasm $out/bytes.js
+  node tools/embed-wasm.mjs $out/nestbox.wasm $out/unpack.wasm $out/bytes.js
 }
 
 build_library() {
-  install_packages
   build_wasm
   npx vite build --config vite.library.config.ts --logLevel warn
   npx tsc -p tsconfig.library.json

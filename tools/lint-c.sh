@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-c_files() { find c tests examples -type f "$@" 2>/dev/null | LC_ALL=C sort || true; }
+c_files() { find c tests examples lessons -type f "$@" 2>/dev/null | LC_ALL=C sort || true; }
 
 case $1 in
 format) c_files \( -name '*.c' -o -name '*.h' \) | xargs clang-format --dry-run --Werror ;;

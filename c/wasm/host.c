@@ -37,3 +37,12 @@ void nbwInitialize(void) {
 }
 
 void nbwSetTiming(nbContext *context, int on) { nbContextSetClock(context, on ? now : NULL); }
+
+#ifdef __wasm__
+/* The C library grows the memory by just what is asked for, and a JS engine answers each growth by collecting all its
+ * garbage, so that loading would take time in the square of its size. The linker sends those requests here. */
+int resizeHeap(size_t size) __asm__("__real_emscripten_resize_heap");
+int resizeHeapAhead(size_t size) __asm__("__wrap_emscripten_resize_heap");
+
+int resizeHeapAhead(size_t size) { return resizeHeap(size + size / 4) || resizeHeap(size); }
+#endif

@@ -67,6 +67,14 @@ export const CASES = {
     refusal: /200001 hull points; the limit is 200000/,
     make: (n) => scene(`[{"type":"convex","points":${list(n, (i) => onSphere(i, n))}}]`),
   },
+  "repeated hull points": {
+    limit: "repeatedHullPoints",
+    refusal: /4000100 repeated hull points; the limit is 4000000/,
+    make(n) {
+      const hull = `{"type":"convex","points":${list(100, (i) => onSphere(i, 100))}}`;
+      return scene(`[{"type":"repeat","count":[${Math.ceil(n / 100)},1,1],"spacing":[3,3,3],"geoms":[${hull}]}]`);
+    },
+  },
   heights: {
     limit: "heights",
     refusal: /4200450 heights; the limit is 4198401/,

@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { LIMITS, loadScene } from "../../dist/index.js";
 import { BOMBS, CASES } from "./limit-cases.mjs";
 
+const RUNS = Number(process.env.NESTBOX_RUNS ?? 3);
 const [, script, ...names] = process.argv;
 
 async function loadOne(file) {
@@ -26,8 +27,10 @@ function measureAll() {
   const measure = (text, expected) => {
     const file = join(folder, "scene.json");
     writeFileSync(file, text);
-    const runs = [0, 1, 2].map(() => JSON.parse(execFileSync(process.execPath, [script, "--load", file])));
-    const median = runs.sort((a, b) => a.seconds - b.seconds)[1];
+    const runs = Array.from({ length: RUNS }, () =>
+      JSON.parse(execFileSync(process.execPath, [script, "--load", file])),
+    );
+    const median = runs.sort((a, b) => a.seconds - b.seconds)[RUNS >> 1];
     if (!expected.test(median.refusal)) throw new Error(`Expected ${expected}, but got "${median.refusal}"`);
     return median;
   };

@@ -13,10 +13,10 @@ export function refuse(name: string, value: unknown, rule: string): never {
 }
 
 /** Finite as a 32-bit float, which is what the engine computes in. */
+const isFinite32 = (value: number): boolean => typeof value === "number" && Number.isFinite(Math.fround(value));
+
 export function finite(name: string, value: number): number {
-  return typeof value === "number" && Number.isFinite(Math.fround(value))
-    ? value
-    : refuse(name, value, "a finite number");
+  return isFinite32(value) ? value : refuse(name, value, "a finite number");
 }
 
 export function size(name: string, value: number): number {
@@ -43,12 +43,17 @@ export function integer(name: string, value: number, min: number, max: number): 
 export const bitMask = (name: string, value: number): number => integer(name, value, -(2 ** 31), 2 ** 32 - 1) >>> 0;
 
 function parts(name: string, value: unknown, keys: readonly string[]): number[] {
-  const rule = `[${keys.join(", ")}] or { ${keys.join(", ")} }`;
-  if (typeof value !== "object" || value === null) return refuse(name, value, rule);
-  if ("x" in value) return keys.map((key) => finite(`${name}.${key}`, (value as Record<string, number>)[key]));
+  const refuseForm = (shown: unknown) => refuse(name, shown, `[${keys.join(", ")}] or { ${keys.join(", ")} }`);
+  if (typeof value !== "object" || value === null) return refuseForm(value);
+  const named = "x" in value;
   const list = value as ArrayLike<number>;
-  if (list.length !== keys.length) return refuse(name, Array.from(list), rule);
-  return keys.map((key, i) => finite(`${name}.${key}`, list[i]));
+  if (!named && list.length !== keys.length) return refuseForm(Array.from(list));
+  const numbers: number[] = [];
+  for (let i = 0; i < keys.length; i++) {
+    const part = named ? (value as Record<string, number>)[keys[i]] : list[i];
+    numbers.push(isFinite32(part) ? part : finite(`${name}.${keys[i]}`, part));
+  }
+  return numbers;
 }
 
 const XYZ = ["x", "y", "z"];

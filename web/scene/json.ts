@@ -4,18 +4,25 @@ import { findSyntaxFault, locate } from "./locate.js";
 
 /** Space that JSON does not know, as a web page, a word processor or a Japanese input method leaves it. */
 const ODD_SPACE = /[\v\f\u00a0\u2000-\u200b\u2028\u2029\u202f\u3000\ufeff]/;
-const STRING_END = /["\\\n]/g;
+
+const codesOf = (marks: string): number[] => Array.from(marks, (mark) => mark.charCodeAt(0));
+const [TAB, LINE_FEED, RETURN, SPACE, QUOTE, COMMA, SLASH, COLON, BACKSLASH] = codesOf('\t\n\r ",/:\\');
+const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = codesOf("[]{}");
 const LINE_END = /[\r\n]|$/g;
 
-function search(pattern: RegExp, text: string, from: number): number {
-  pattern.lastIndex = from;
-  return pattern.exec(text)?.index ?? text.length;
+function endOfLine(text: string, from: number): number {
+  LINE_END.lastIndex = from;
+  return LINE_END.exec(text)?.index ?? text.length;
 }
 
+/** An unclosed string ends with its line, where the parser will complain of it. */
 function endOfString(text: string, start: number): number {
-  let end = search(STRING_END, text, start + 1);
-  while (text[end] === "\\") end = search(STRING_END, text, end + 2);
-  return end;
+  for (let i = start + 1; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code === QUOTE || code === LINE_FEED) return i;
+    if (code === BACKSLASH) i++;
+  }
+  return text.length;
 }
 
 function refuse(text: string, offset: number, cause: string): never {
@@ -28,36 +35,47 @@ function refuse(text: string, offset: number, cause: string): never {
  */
 function scan(text: string): { json: string; keys: number } {
   const blanks: number[] = [];
-  let [depth, keys, containers, values, comma, previous] = [0, 0, 0, 0, -1, 0];
+  const mostContainers = LIMITS.containers;
+  let depth = 0;
+  let keys = 0;
+  let containers = 0;
+  let values = 0;
+  let comma = -1;
+  let previous = 0;
   for (let i = 0; i < text.length; i++) {
-    if (containers + keys + blanks.length > LIMITS.containers)
-      refuse(text, i, `has more than ${LIMITS.containers} lists, objects, keys and comments`);
     const code = text.charCodeAt(i);
-    if (code === 32 || code === 10 || code === 13 || code === 9) continue;
-    if (code === 47 && (text[i + 1] === "/" || text[i + 1] === "*")) {
-      const end = text[i + 1] === "/" ? search(LINE_END, text, i) : text.indexOf("*/", i + 2) + 2;
+    // Most of a large scene is digits, which come between these two.
+    if (code > SLASH && code < COLON) {
+      previous = code;
+      continue;
+    }
+    if (containers + keys + blanks.length > mostContainers)
+      refuse(text, i, `has more than ${mostContainers} lists, objects, keys and comments`);
+    if (code === SPACE || code === LINE_FEED || code === RETURN || code === TAB) continue;
+    if (code === SLASH && (text[i + 1] === "/" || text[i + 1] === "*")) {
+      const end = text[i + 1] === "/" ? endOfLine(text, i) : text.indexOf("*/", i + 2) + 2;
       if (end < i + 2) refuse(text, i, "the comment is never closed");
       blanks.push(i, end);
       i = end - 1;
       continue;
     }
-    if ((code > 127 || code < 32) && ODD_SPACE.test(text[i])) {
+    if ((code > 127 || code < SPACE) && ODD_SPACE.test(text[i])) {
       if (blanks.at(-1) === i) blanks[blanks.length - 1]++;
       else blanks.push(i, i + 1);
       continue;
     }
-    if (code === 34) i = endOfString(text, i);
-    else if (code === 58) keys++;
-    else if (code === 44) {
+    if (code === QUOTE) i = endOfString(text, i);
+    else if (code === COLON) keys++;
+    else if (code === COMMA) {
       // A comma with nothing before it is left for the parser to refuse.
-      comma = previous === 91 || previous === 123 ? -1 : i;
+      comma = previous === OPEN_LIST || previous === OPEN_OBJECT ? -1 : i;
       if (++values > LIMITS.values) refuse(text, i, `has more than ${LIMITS.values} values`);
-    } else if (code === 91 || code === 123) {
+    } else if (code === OPEN_LIST || code === OPEN_OBJECT) {
       if (++depth > LIMITS.nesting) refuse(text, i, `nests more than ${LIMITS.nesting} deep`);
       containers++;
-    } else if (code === 93 || code === 125) {
+    } else if (code === CLOSE_LIST || code === CLOSE_OBJECT) {
       depth--;
-      if (previous === 44 && comma >= 0) blankComma(blanks, comma);
+      if (previous === COMMA && comma >= 0) blankComma(blanks, comma);
     }
 
     previous = code;

@@ -1,4 +1,4 @@
-import { MAX_HASH_LEVEL, MAX_QUADTREE_DEPTH, MAX_SPACE_DEPTH, SPACE_TYPES } from "../binding/space.js";
+import { MAX_HASH_LEVEL, MAX_QUADTREE_DEPTH, MAX_SPACE_DEPTH, SPACE_TYPES, type SpaceType } from "../binding/space.js";
 import { LimitError, type Path } from "./errors.js";
 import type { RepeatDef } from "./format.js";
 import { countCopies } from "./repeat.js";
@@ -20,36 +20,43 @@ export const LIMITS = {
   /** Of all meshes together. The copies of a repeat share theirs. */
   triangles: 1_000_000,
   hullPoints: 200_000,
+  /** Each copy of a repeat builds its hull afresh, so there its points count once for each. */
+  repeatedHullPoints: 4_000_000,
   heights: 2049 * 2049,
   spaceDepth: MAX_SPACE_DEPTH,
   hashLevel: MAX_HASH_LEVEL,
   quadtreeDepth: MAX_QUADTREE_DEPTH,
 } as const;
 
-type Counted = "bodies" | "geoms" | "spaces" | "joints" | "triangles" | "hullPoints" | "heights";
+type Counted = "bodies" | "geoms" | "spaces" | "joints" | "triangles" | "hullPoints" | "repeatedHullPoints" | "heights";
 
 export function tooMany(path: Path, total: number, what: Counted): never {
-  const noun = what === "hullPoints" ? "hull points" : what;
+  const noun = what.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
   throw new LimitError([{ path, cause: `brings the scene to ${total} ${noun}; the limit is ${LIMITS[what]}` }]);
 }
 
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+const NONE: readonly unknown[] = [];
+const listOf = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : NONE);
 const isCount = (value: unknown): boolean => Number.isInteger(value) && Number(value) > 0 && Number(value) <= 1e6;
 
 /** Refuses a scene that is too large, before anything is spent on checking or expanding it. It need not be valid. */
 export function checkLimits(scene: { bodies?: unknown; joints?: unknown; space?: unknown }): void {
-  const totals = { bodies: 0, geoms: 0, spaces: 0, joints: 0, triangles: 0, hullPoints: 0, heights: 0 };
+  const totals: Partial<Record<Counted, number>> = {};
   const path: (string | number)[] = [];
-  const count = (what: Counted, more: number, ...key: string[]): void => {
-    totals[what] += more;
-    if (totals[what] > LIMITS[what]) tooMany([...path, ...key], totals[what], what);
+  const count = (what: Counted, more: number, key?: string): void => {
+    if (more === 0) return;
+    totals[what] = (totals[what] ?? 0) + more;
+    if (totals[what] > LIMITS[what]) tooMany(key ? [...path, key] : path, totals[what], what);
   };
   const visitAll = (nodes: unknown, key: string): void => {
-    for (const [i, node] of listOf(nodes).entries()) {
-      path.push(key, i);
-      visit(node, key === "geoms");
-      path.length -= 2;
+    const list = listOf(nodes);
+    if (list.length === 0) return;
+    const last = path.push(key, 0) - 1;
+    for (let i = 0; i < list.length; i++) {
+      path[last] = i;
+      visit(list[i], key === "geoms");
     }
+    path.length -= 2;
   };
   const visit = (value: unknown, isTemplate: boolean): void => {
     const node = (value ?? {}) as Record<string, unknown>;
@@ -62,8 +69,10 @@ export function checkLimits(scene: { bodies?: unknown; joints?: unknown; space?:
       count("geoms", copies, "count");
       count("bodies", node.static ? 0 : copies, "count");
       visitAll(node.geoms, "geoms");
+      const sizes = listOf(node.geoms).map((geom) => listOf((geom as { points?: unknown } | null)?.points).length);
+      count("repeatedHullPoints", copies * sizes.reduce((a, b) => Math.max(a, b), 0), "count");
     } else if (!isTemplate) {
-      count(SPACE_TYPES.some((type) => type === node.type) ? "spaces" : "geoms", 1);
+      count(SPACE_TYPES.includes(node.type as SpaceType) ? "spaces" : "geoms", 1);
       visitAll(node.children, "children");
     }
   };
