@@ -5,6 +5,7 @@ const launch = launchOptions();
 
 export default defineConfig({
   testDir: "tests/browser",
+  ...(process.env.NESTBOX_LONG ? { testMatch: "*.long.spec.ts" } : { testIgnore: "*.long.spec.ts" }),
   // Software rendering uses every core already.
   workers: 1,
   timeout: 120_000,

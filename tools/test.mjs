@@ -1,8 +1,11 @@
-// Runs every check, or those named on the command line, and ends with the totals of all of them.
+// Runs every stage, or those named on the command line, and ends with the totals of all of them. With NESTBOX_LONG set,
+// the stages are the slow ones, and `web` and `browser` take their slow tests.
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
+
+import { FUZZ_TARGETS, fuzz } from "./fuzz.mjs";
 
 const REPORTS = resolve("build/reports");
 const run = (command, ...args) => spawnSync(command, args, { stdio: "inherit" }).status === 0;
@@ -18,7 +21,7 @@ function counted(report, ok) {
   return { passed: cases.length - failed - skipped, failed: ok && cases.length > 0 ? failed : Math.max(failed, 1) };
 }
 
-const STAGES = {
+const QUICK_STAGES = {
   lint: () => [
     single(run("npx", "biome", "ci", "--error-on-warnings")),
     single(run("npx", "tsc", "-p", "tsconfig.json")),
@@ -44,7 +47,18 @@ const STAGES = {
   },
 };
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(STAGES);
+const fuzzStage = (targets) => async () => (await fuzz(targets)).map(single);
+const LONG_STAGES = {
+  web: QUICK_STAGES.web,
+  browser: QUICK_STAGES.browser,
+  coverage: () => [single(run("./build.sh", "coverage"))],
+  fuzz: fuzzStage(Object.keys(FUZZ_TARGETS)),
+};
+const oneTargetStages = Object.keys(FUZZ_TARGETS).map((name) => [`fuzz:${name}`, fuzzStage([name])]);
+
+const usual = process.env.NESTBOX_LONG ? LONG_STAGES : QUICK_STAGES;
+const STAGES = process.env.NESTBOX_LONG ? { ...usual, ...Object.fromEntries(oneTargetStages) } : usual;
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(usual);
 const unknown = names.find((name) => !Object.hasOwn(STAGES, name));
 if (unknown) {
   console.error(`There is no stage "${unknown}". The stages are ${Object.keys(STAGES).join(", ")}.`);
@@ -58,7 +72,7 @@ const summary = [];
 for (const name of names) {
   console.log(`\n== ${name} ==`);
   const start = Date.now();
-  const results = STAGES[name]();
+  const results = await STAGES[name]();
   const failed = results.reduce((sum, result) => sum + result.failed, 0);
   total.passed += results.reduce((sum, result) => sum + result.passed, 0);
   total.failed += failed;

@@ -44,5 +44,5 @@ void nbwSetTiming(nbContext *context, int on) { nbContextSetClock(context, on ? 
 int resizeHeap(size_t size) __asm__("__real_emscripten_resize_heap");
 int resizeHeapAhead(size_t size) __asm__("__wrap_emscripten_resize_heap");
 
-int resizeHeapAhead(size_t size) { return resizeHeap(size + size / 4) || resizeHeap(size); }
+int resizeHeapAhead(size_t size) { return resizeHeap(size + size / 8) || resizeHeap(size); }
 #endif

@@ -129,7 +129,7 @@ test("additions are respelt too, and their faults are placed among their own key
   expect(() => sim.add({ geoms: [{ type: "sphere", radius: 0 }] })).toThrow(/^geoms\[0\]\.radius: is 0/);
 });
 
-test("whatever is typed into a scene, it runs or is refused with a line", { timeout: 0 }, async () => {
+test("fuzz: whatever is typed into a scene, it runs or is refused with a line", { timeout: 0 }, async () => {
   const texts = GALLERY.filter((scene) => !pretty(scene).includes('"repeat"')).map(pretty);
   const marks = fc.constantFrom(...'{}[],:"\\/*\n-.e09\u3000\uFEFF', "//", "/*", "null", "1e17", "1e-30", "__proto__");
   const edit = fc.tuple(fc.nat(), fc.nat(12), fc.oneof(marks, fc.string({ unit: "binary", maxLength: 3 })));
