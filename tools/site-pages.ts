@@ -1,6 +1,8 @@
-// The parts of the site beside the playground: the element's script, embed.html and the gallery's files.
+// The parts of the site beside the playground: the element's script, embed.html, the gallery's files and the lessons.
 import { readdirSync, readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
 import { build, type Plugin, type Rolldown } from "vite";
+import { type Course, coursePages } from "../web/lessons/course.js";
 
 /** One minified classic script. */
 async function bundle(entry: string): Promise<string> {
@@ -18,6 +20,20 @@ async function bundle(entry: string): Promise<string> {
   return output[0].code;
 }
 
+const FONTS = {
+  "inter.woff2": "@fontsource-variable/inter/files/inter-latin-wght-normal.woff2",
+  "mono.woff2": "@fontsource-variable/jetbrains-mono/files/jetbrains-mono-latin-wght-normal.woff2",
+};
+
+export const course = (): Course => ({
+  folder: pathToFileURL("lessons/"),
+  names: readdirSync("lessons/en")
+    .filter((file) => /^\d.*\.md$/.test(file))
+    .map((file) => file.slice(0, -".md".length))
+    .sort(),
+  read: async (url) => readFileSync(url, "utf8"),
+});
+
 export const sitePages = (): Plugin => ({
   name: "site-pages",
   async generateBundle() {
@@ -27,5 +43,12 @@ export const sitePages = (): Plugin => ({
     emit("embed.js", await bundle("web/element/embed.ts"));
     for (const name of readdirSync("scenes").filter((each) => each.endsWith(".json")))
       emit(`scenes/${name}`, readFileSync(`scenes/${name}`));
+
+    for (const [name, html] of await coursePages(course())) emit(`lessons/${name}`, html);
+    emit("lessons/lesson.js", await bundle("web/lessons/main.ts"));
+    emit("lessons/logo.svg", readFileSync("web/playground/logo.svg"));
+    const styles = ["lessons/page.css", "lessons/lesson.css", "element/chart.css"];
+    emit("lessons/lesson.css", styles.map((file) => readFileSync(`web/${file}`, "utf8")).join("\n"));
+    for (const [name, file] of Object.entries(FONTS)) emit(`lessons/${name}`, readFileSync(`node_modules/${file}`));
   },
 });

@@ -15,7 +15,7 @@ export type Trouble =
   | { type: "crash"; message: string };
 
 export interface PlayerEvents {
-  /** There is a new state to show. `stepped` is false if only the fraction of a step has moved on. */
+  /** There is a new state to show. `stepped` is true if it is another step of the present scene. */
   changed(stepped: boolean): void;
   transport(type: "play" | "pause" | "ended"): void;
   trouble(trouble: Trouble): void;
@@ -42,6 +42,8 @@ export class Player {
   playing = false;
   ended = false;
   #seen = false;
+  /** An edit is waiting to be sent, so the replies are still of the scene before it. */
+  #outdated = false;
   readonly #events: PlayerEvents;
   readonly #revisions = new Map<number, Scene>();
   #revision = 0;
@@ -164,6 +166,7 @@ export class Player {
     this.scene = scene;
     this.#revisions.set(++this.#revision, scene);
     this.client.edit(edit, scene, this.#revision);
+    this.#outdated = true;
     this.#pump();
     if (again) this.play();
   }
@@ -203,7 +206,8 @@ export class Player {
         if (revision < this.#revision - 1) this.#revisions.delete(revision);
       for (const { resolve } of this.#waiting.splice(0)) resolve();
     }
-    if (status) this.#events.changed(view !== undefined);
+    this.#outdated &&= client.hasQueued;
+    if (status) this.#events.changed(view !== undefined && !this.#outdated);
   }
 
   #checkEnd(step: number, asleep: boolean): void {

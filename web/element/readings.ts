@@ -5,6 +5,7 @@ import type { SpaceType } from "../binding/space.js";
 import { isPair, readBody, readContacts } from "../runner/contacts.js";
 import { type Layout, type NamePair, SAMPLE_FIELDS, type SampleField, type StepView } from "../runner/protocol.js";
 import { suggestion } from "../scene/errors.js";
+import { type AxisKind, chosenAxis, narrowSteps } from "../viewer/narrow.js";
 import type { Player } from "./player.js";
 
 /** The runner's packed replies, as plain data with names in place of ids. */
@@ -43,6 +44,8 @@ export interface Inspection {
   pairs?: NamePair[];
   /** With the panel `spaces`: the bounds tests that each kind of space would need for each space's members. */
   spaces?: { name: string; type: SpaceType; members: number; tests: Record<SpaceType, number> }[];
+  /** With the panel `narrow`: where the axis that the test chose for the `pair` came from. */
+  axis?: AxisKind;
   /** With the panel `why`. */
   why?: { reason: Reason; distance: number; culprits: string[] };
 }
@@ -129,6 +132,7 @@ export function inspectionOf(player: Player): Inspection {
     spaces: view.costs?.flatMap(({ space, members, tests }) =>
       layout.spaces.filter(({ id }) => id === space).map(({ name, type }) => ({ name, type, members, tests })),
     ),
+    axis: narrowSteps(trace, view.probe).steps.map(chosenAxis).findLast(Boolean),
     why: explanation && { reason: explanation.reason, distance: explanation.distance, culprits: explanation.culprits },
   };
 }

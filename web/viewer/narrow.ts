@@ -1,10 +1,17 @@
-import { Trace, type TraceKind, type TraceRecord } from "../binding/records.js";
+import { Trace, TraceFlag, type TraceKind, type TraceRecord } from "../binding/records.js";
 
 /** One thing that the narrow phase did. The edges of a polygon, and the candidate points, are each taken together. */
 export interface NarrowStep {
   kind: "axis" | "simplex" | "clip" | "point" | "contact";
   records: TraceRecord[];
 }
+
+/** In the order of the engine's flags. */
+export const AXIS_KINDS = ["face1", "face2", "edges", "cached", "other"] as const;
+export type AxisKind = (typeof AXIS_KINDS)[number];
+
+export const chosenAxis = ({ kind, records }: NarrowStep): AxisKind | undefined =>
+  kind === "axis" && records[0].flags & TraceFlag.chosenAxis ? AXIS_KINDS[records[0].flags & 0xff] : undefined;
 
 const INNER: TraceKind[] = ["axis", "simplex", "clip", "point"];
 

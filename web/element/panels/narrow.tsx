@@ -1,11 +1,10 @@
 import { TraceFlag } from "../../binding/records.js";
-import { type NarrowStep, narrowSteps } from "../../viewer/narrow.js";
+import { AXIS_KINDS, type NarrowStep, narrowSteps } from "../../viewer/narrow.js";
 import { formatLength } from "../../viewer/units.js";
 import { traceOf } from "../readings.js";
 import type { Translate } from "../words.js";
 import { type PanelProps, Rows } from "./rows.js";
 
-const AXES = ["narrow.face1", "narrow.face2", "narrow.edges", "narrow.cached", "narrow.other"] as const;
 const POLYGONS = ["narrow.reference", "narrow.incident", "narrow.clipped"] as const;
 
 function describe(t: Translate, { kind, records }: NarrowStep): [text: string, note: string] {
@@ -14,7 +13,7 @@ function describe(t: Translate, { kind, records }: NarrowStep): [text: string, n
   switch (kind) {
     case "axis":
       return [
-        `${t(flags & TraceFlag.chosenAxis ? "narrow.chosen" : "narrow.axis")}: ${t(AXES[flags & 0xff] ?? "narrow.other")}`,
+        `${t(flags & TraceFlag.chosenAxis ? "narrow.chosen" : "narrow.axis")}: ${t(`narrow.${AXIS_KINDS[flags & 0xff] ?? "other"}`)}`,
         t(values[3] > 0 ? "narrow.gap" : "narrow.overlap", { distance: formatLength(Math.abs(values[3])) }),
       ];
     case "simplex":

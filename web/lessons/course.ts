@@ -1,0 +1,116 @@
+import type { Language } from "../element/words.js";
+import type { Read } from "./figure.js";
+import { escapeHtml } from "./html.js";
+import { type Lesson, renderLesson } from "./render.js";
+import { LANGUAGES, WORDS } from "./words.js";
+
+/** The static pages of a course: for each language an index and the lessons, and one page that picks the language. */
+
+export interface Course {
+  /** It holds a folder for each language, with `index.md` and a file for each name. */
+  folder: URL;
+  names: string[];
+  read: Read;
+}
+
+type Named = Lesson & { name: string };
+
+export const renderCourseLesson = async (
+  { folder, read }: Course,
+  language: Language,
+  name: string,
+): Promise<Named> => ({
+  name,
+  ...(await renderLesson({ url: new URL(`${language}/${name}.md`, folder), read, language, id: name })),
+});
+
+const plain = (html: string): string => html.replace(/<[^>]*>/g, "");
+
+/** `root` leads from the page to the course's folder. */
+const head = (language: Language, title: string, root: string): string => `<!doctype html>
+<html lang="${language}">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${plain(title)} – Nestbox</title>
+<link rel="icon" href="${root}logo.svg">
+<link rel="stylesheet" href="${root}lesson.css">`;
+
+function page(language: Language, { name, title, summary, figures }: Named, content: string): string {
+  const words = WORDS[language];
+  const others = LANGUAGES.filter((other) => other !== language);
+  const address = (other: Language) => `href="../${other}/${name}.html" hreflang="${other}"`;
+  return `${head(language, title, "../")}
+<meta name="description" content="${plain(summary).replaceAll('"', "&quot;")}">
+${others.map((other) => `<link rel="alternate" ${address(other)}>`).join("\n")}
+${figures.length > 0 ? '<script defer src="../../element.js"></script>' : ""}
+<script defer src="../lesson.js"></script>
+</head>
+<body>
+<header>
+<a class="skip" href="#lesson">${words.skip}</a>
+<a class="brand" href="index.html"><img src="../logo.svg" alt="" width="22" height="22">Nestbox <span>${words.lessons}</span></a>
+<a href="../../index.html">${words.playground}</a>
+${others.map((other) => `<a ${address(other)} lang="${other}">${WORDS[other].name}</a>`).join("\n")}
+</header>
+<main id="lesson" class="lesson">
+<noscript><p class="problem">${words.needsScript}</p></noscript>
+${content.replace(/href="([\w-]+)\.md"/g, 'href="$1.html"')}
+</main>
+</body>
+</html>
+`;
+}
+
+function lessonPage(language: Language, lessons: Named[], index: number): string {
+  const words = WORDS[language];
+  const link = (to: Named | undefined, rel: string, label: string) =>
+    to ? `<a rel="${rel}" href="${to.name}.html"><span>${label}</span> ${to.title}</a>` : "";
+  const links = link(lessons[index - 1], "prev", words.previous) + link(lessons[index + 1], "next", words.next);
+  const number = `<p class="number">${words.number(index + 1, lessons.length)}</p>`;
+  return page(
+    language,
+    lessons[index],
+    `${number}\n${lessons[index].html}\n<nav aria-label="${words.lessons}">${links}</nav>`,
+  );
+}
+
+/** The list of lessons goes before the second heading of `index.md`. */
+function indexPage(language: Language, index: Named, lessons: Named[]): string {
+  const items = lessons.map(
+    ({ name, title, summary, taskIds }) =>
+      `<li data-tasks="${escapeHtml(taskIds.join(" "))}"><a href="${name}.html">${title}</a> <span class="state"></span><p>${summary}</p></li>`,
+  );
+  const list = `<ol class="contents">\n${items.join("\n")}\n</ol>\n<p class="progress"></p>\n`;
+  return page(
+    language,
+    index,
+    index.html.replace(/<h2|$/, (rest) => list + rest),
+  );
+}
+
+const chooser = (): string => `${head("en", WORDS.en.lessons, "")}
+<script>location.replace(/^ja\\b/i.test(navigator.language) ? "ja/index.html" : "en/index.html");</script>
+</head>
+<body>
+<main class="lesson">
+<h1>Nestbox</h1>
+${LANGUAGES.map((language) => `<p lang="${language}"><a href="${language}/index.html">${WORDS[language].lessons}</a></p>`).join("\n")}
+</main>
+</body>
+</html>
+`;
+
+/** The text of each page by its path. */
+export async function coursePages(course: Course): Promise<Map<string, string>> {
+  const pages = new Map([["index.html", chooser()]]);
+  for (const language of LANGUAGES) {
+    const [index, ...lessons] = await Promise.all(
+      ["index", ...course.names].map((name) => renderCourseLesson(course, language, name)),
+    );
+    pages.set(`${language}/index.html`, indexPage(language, index, lessons));
+    for (const [i, { name }] of lessons.entries())
+      pages.set(`${language}/${name}.html`, lessonPage(language, lessons, i));
+  }
+  return pages;
+}

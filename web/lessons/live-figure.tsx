@@ -1,0 +1,102 @@
+import { render } from "preact";
+import { Chart } from "../element/chart.js";
+import type { NestboxScene } from "../element/scene-element.js";
+import { languageAt } from "../element/surroundings.js";
+import type { LiveFigure } from "./figure.js";
+import { compileFigure, type Measurement } from "./measure.js";
+import { isDone, markDone } from "./storage.js";
+import { WORDS } from "./words.js";
+
+/** The readings and the chart follow a playing scene this often, in milliseconds. The task is checked in every frame. */
+const RENDER_INTERVAL = 80;
+
+function show(value: unknown, digits: number, unit = ""): string {
+  if (typeof value === "string") return value;
+  if (typeof value !== "number" || !Number.isFinite(value)) return "–";
+  return `${value
+    .toFixed(digits)
+    .replace(/^-(?=[0.]+$)/, "")
+    .replace("-", "−")} ${unit}`.trim();
+}
+
+function Instruments({ figure, now, until }: { figure: LiveFigure; now?: Measurement; until?: number }) {
+  const { readings, chart } = figure;
+  return (
+    <>
+      {chart && (
+        <div class="plot">
+          <p>{chart.label}</p>
+          <Chart
+            title={chart.label}
+            unit={chart.unit}
+            range={chart.range}
+            until={until}
+            times={now?.samples.map(({ time }) => time) ?? []}
+            lines={chart.lines.map((line, i) => ({ ...line, values: now?.lines[i] ?? [] }))}
+          />
+        </div>
+      )}
+      {readings.length > 0 && (
+        <dl class="readings">
+          {readings.map(({ label, unit, digits }, i) => (
+            <div key={label}>
+              <dt>{label}</dt>
+              <dd>{show(now?.readings[i], digits, unit)}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
+    </>
+  );
+}
+
+/** Returns what to call when the simulation shows that the task is done. */
+function startTask(task: HTMLElement, scene: NestboxScene, { solution = {} }: LiveFigure): () => void {
+  const words = WORDS[languageAt(task)];
+  const id = task.dataset.task as string;
+  const showDone = (text: string) => {
+    task.classList.add("done");
+    (task.querySelector(".state") as HTMLElement).textContent = text;
+  };
+  if (isDone(id)) showDone(words.done);
+  task.querySelector(".solve")?.addEventListener("click", async () => {
+    scene.scrollIntoView({ block: "nearest" });
+    await Promise.all(Object.entries(solution).map(([path, value]) => scene.set(path, value, { restart: true })));
+    if (scene.hasAttribute("duration")) await scene.play();
+  });
+  return () => {
+    if (task.classList.contains("done")) return;
+    showDone(markDone(id) ? words.done : `${words.done} · ${words.notKept}`);
+    task.dispatchEvent(new CustomEvent("taskdone", { bubbles: true, detail: { id } }));
+  };
+}
+
+export function startFigure(element: HTMLElement): void {
+  const figure = JSON.parse(element.dataset.figure as string) as LiveFigure;
+  const scene = element.querySelector("nestbox-scene") as NestboxScene;
+  const instruments = element.querySelector(".instruments") as HTMLElement;
+  const task = element.querySelector<HTMLElement>(".task");
+  const finish = task && startTask(task, scene, figure);
+  const until = Number(scene.getAttribute("duration")) || undefined;
+  let measure: ReturnType<typeof compileFigure> | undefined;
+  let renderedAt = 0;
+  render(<Instruments figure={figure} until={until} />, instruments);
+
+  scene.addEventListener("frame", () => {
+    try {
+      measure ??= compileFigure(figure);
+      const now = measure(scene);
+      if (now.done) finish?.();
+      if (scene.playing && performance.now() - renderedAt < RENDER_INTERVAL) return;
+      renderedAt = performance.now();
+      render(<Instruments figure={figure} now={now} until={until} />, instruments);
+    } catch (error) {
+      render(
+        <p class="problem" role="alert">
+          {String(error)}
+        </p>,
+        instruments,
+      );
+    }
+  });
+}

@@ -1,0 +1,119 @@
+import hljs from "highlight.js/lib/core";
+import c from "highlight.js/lib/languages/c";
+import javascript from "highlight.js/lib/languages/javascript";
+import { Marked, type Token, type Tokens } from "marked";
+import { parse } from "yaml";
+import type { Language } from "../element/words.js";
+import { type Figure, type LiveFigure, type Read, readFigure } from "./figure.js";
+import { escapeHtml, scriptJson } from "./html.js";
+import { WORDS } from "./words.js";
+
+/** Turns a lesson's Markdown into HTML. It needs no DOM, so the build and an author's own page share it. */
+
+hljs.registerLanguage("c", c);
+hljs.registerLanguage("javascript", javascript);
+
+export interface Source {
+  url: URL;
+  read: Read;
+  language: Language;
+  /** What its tasks are remembered under. Translations share it. */
+  id: string;
+}
+
+export interface Lesson {
+  /** The first heading and the first paragraph, as HTML. */
+  title: string;
+  summary: string;
+  html: string;
+  figures: Figure[];
+  taskIds: string[];
+}
+
+const CODE_NAMES: Record<string, string> = { c: "C", js: "JavaScript", mjs: "JavaScript" };
+
+const marked = new Marked();
+const inline = (markdown: string): string => marked.parseInline(markdown.trim(), { async: false });
+
+function listing(code: string, language = ""): string {
+  const content = hljs.getLanguage(language) ? hljs.highlight(code, { language }).value : escapeHtml(code);
+  return `<pre tabindex="0"><code>${content.trimEnd()}</code></pre>`;
+}
+
+/** A list of files: each program gets a tab, and a text file is what they print. */
+async function renderSamples(block: string, { url, read, language }: Source): Promise<string> {
+  const paths: unknown = parse(block);
+  if (!Array.isArray(paths)) throw new Error("must be a list of files, each after a dash");
+  const files = await Promise.all(
+    paths.map(async (path) => ({
+      kind: String(path).split(".").at(-1) as string,
+      text: await read(new URL(path, url)),
+    })),
+  );
+  const parts = files.map(({ kind, text }) =>
+    kind === "txt"
+      ? `<div class="output"><p>${WORDS[language].output}</p>${listing(text)}</div>`
+      : `<div class="program" data-name="${escapeHtml(CODE_NAMES[kind] ?? kind)}">${listing(text, kind)}</div>`,
+  );
+  return `<div class="samples">${parts.join("")}</div>`;
+}
+
+function renderTask({ task = "", hint, solution }: Figure, id: string, language: Language): string {
+  const words = WORDS[language];
+  const solve = solution ? ` <button type="button" class="solve">${words.solve}</button>` : "";
+  const help =
+    hint || solve ? `<details><summary>${words.hint}</summary><p>${inline(hint ?? "")}${solve}</p></details>` : "";
+  const head = `<p class="task-head"><strong>${words.task}</strong> <span class="state" role="status">${words.open}</span></p>`;
+  return `<div class="task" data-task="${escapeHtml(id)}">${head}<p>${inline(task)}</p>${help}</div>`;
+}
+
+function renderFigure(figure: Figure, task: string): string {
+  const { scene, sliders, define, readings, chart, check, solution } = figure;
+  const attributes = Object.entries({
+    controls: true,
+    ...figure.attributes,
+    sliders: sliders.length > 0 && JSON.stringify(sliders),
+  })
+    .filter(([, value]) => value !== false && value !== undefined)
+    .map(([name, value]) => (value === true ? name : `${name}="${escapeHtml(String(value))}"`));
+  const live: LiveFigure = { define, readings, chart, check, solution };
+  return `<figure class="live${chart ? " charted" : ""}" data-figure="${escapeHtml(JSON.stringify(live))}">
+<nestbox-scene ${attributes.join(" ")}><script type="application/json">${scriptJson(scene)}</script></nestbox-scene>
+<div class="instruments"></div>${task}</figure>`;
+}
+
+/** Rejects with an error that names the file, the line of the block and the cause. */
+export async function renderLesson(source: Source): Promise<Lesson> {
+  const markdown = (await source.read(source.url)).replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const tokens = marked.lexer(markdown);
+  const figures: Figure[] = [];
+  const taskIds: string[] = [];
+
+  const renderBlock = async ({ lang, text }: Tokens.Code): Promise<string> => {
+    if (lang === "samples") return renderSamples(text, source);
+    if (lang === "formula") return `<p class="formula">${escapeHtml(text)}</p>`;
+    if (lang !== "scene") return listing(text, lang);
+    const figure = await readFigure(text, source.url, source.read);
+    figures.push(figure);
+    if (figure.task === undefined) return renderFigure(figure, "");
+    const id = `${source.id}#${taskIds.length + 1}`;
+    taskIds.push(id);
+    return renderFigure(figure, renderTask(figure, id, source.language));
+  };
+
+  const blocks: Token[] = [];
+  marked.walkTokens(tokens, (token) => void (token.type === "code" && blocks.push(token)));
+  for (const token of blocks as Tokens.Code[]) {
+    const text = await renderBlock(token).catch((error: Error) => {
+      const line = markdown.slice(0, Math.max(markdown.indexOf(token.raw), 0)).split("\n").length;
+      throw new Error(
+        `${source.url.pathname.split("/").at(-1)}, the ${token.lang} block at line ${line}: ${error.message}`,
+      );
+    });
+    Object.assign(token, { type: "html", block: true, text });
+  }
+  const first = (type: string) =>
+    inline((tokens.find((token) => token.type === type) as Tokens.Text | undefined)?.text ?? "");
+  const html = marked.parser(tokens).replace(/<table>.*?<\/table>/gs, '<div class="table" tabindex="0">$&</div>');
+  return { title: first("heading"), summary: first("paragraph"), html, figures, taskIds };
+}

@@ -1,0 +1,48 @@
+import { render } from "preact";
+import { languageAt } from "../element/surroundings.js";
+import { chooseCode, chosenCode } from "./storage.js";
+import { WORDS } from "./words.js";
+
+/** Turns each group of programs under `root` into tabs. A choice holds for all of them, and for the next lesson. */
+export function startSamples(root: Element): void {
+  const words = WORDS[languageAt(root)];
+  const groups = [...root.querySelectorAll(".samples")].map((group) => {
+    const bar = Object.assign(document.createElement("div"), { className: "tabs" });
+    group.prepend(bar);
+    return { bar, programs: [...group.querySelectorAll<HTMLElement>(".program")] };
+  });
+
+  const show = (wanted: string | undefined, copied?: HTMLElement) => {
+    for (const { bar, programs } of groups) {
+      const shown = programs.find(({ dataset }) => dataset.name === wanted) ?? programs[0];
+      for (const program of programs) program.hidden = program !== shown;
+      const choose = (name: string) => {
+        chooseCode(name);
+        show(name);
+      };
+      const copy = () =>
+        navigator.clipboard.writeText(`${shown.textContent}\n`).then(
+          () => show(wanted, shown),
+          () => getSelection()?.selectAllChildren(shown),
+        );
+      render(
+        <>
+          <fieldset aria-label={words.code}>
+            {programs.map(({ hidden, dataset: { name = "" } }) => (
+              <button key={name} type="button" aria-pressed={!hidden} onClick={() => choose(name)}>
+                {name}
+              </button>
+            ))}
+          </fieldset>
+          {shown && navigator.clipboard && (
+            <button type="button" onClick={copy}>
+              {copied === shown ? words.copied : words.copy}
+            </button>
+          )}
+        </>,
+        bar,
+      );
+    }
+  };
+  show(chosenCode());
+}
