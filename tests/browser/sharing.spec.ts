@@ -155,6 +155,8 @@ test("a picture and a clip show the ball where it is", async ({ app, page }) => 
   await app.button("Export").click();
   const bytesOf = async (button) => readFile(await (await downloaded(app, page, button)).path());
   const picture = await bytesOf("PNG picture");
+  expect(picture.readUInt32BE(16)).toBe(1920);
+  await app.list("Size of the clip").selectOption("view");
   await app.list("Length of the clip").selectOption("1");
   const clip = await bytesOf("WebM clip");
   const track = await new Input({ source: new BufferSource(clip), formats: [WEBM] }).getPrimaryVideoTrack();

@@ -32,6 +32,7 @@ export const ENGLISH = {
   "shelf.cannotOpen": "A scene that cannot be opened",
   "shelf.unreadable":
     "The scene that you last edited cannot be opened. It is left as it is, and you can download it from the Gallery.\n{message}",
+  "shelf.newer": "It was saved by a newer Nestbox.",
   "shelf.forked": "This scene was also changed in another tab. Both versions are kept in the Gallery.",
   "shelf.draftRestored": "The JSON that you were typing is back. It has an error, so it is not applied yet.",
   "link.cut": "This link was cut short. Copy all of it, or ask for the scene as a file.",
@@ -88,6 +89,10 @@ export const ENGLISH = {
   "export.clip": "WebM clip",
   "export.clipAbout":
     "Recorded frame by frame at the playback speed ({speed}×), with your drags and keys. It is smooth even if the scene is not.",
+  "export.pictureSize": "Size of the picture",
+  "export.clipSize": "Size of the clip",
+  "export.viewSize": "As on screen",
+  "export.pixels": "{count} px",
   "export.clipLength": "Length of the clip",
   "export.clipStart": "Start of the clip",
   "export.seconds": "{count} s",

@@ -35,6 +35,7 @@ export const JAPANESE: typeof ENGLISH = {
   "shelf.cannotOpen": "開けないシーン",
   "shelf.unreadable":
     "最後に編集したシーンを開けません。データはそのまま残してあり、ギャラリーからダウンロードできます。\n{message}",
+  "shelf.newer": "新しい版の Nestbox で保存されています。",
   "shelf.forked": "このシーンは別のタブでも変更されました。両方の版をギャラリーに残してあります。",
   "shelf.draftRestored": "入力途中の JSON を復元しました。エラーがあるため、まだ反映されていません。",
   "link.cut": "このリンクは途中で切れています。リンク全体をコピーし直すか、シーンをファイルで送ってもらってください。",
@@ -94,6 +95,10 @@ export const JAPANESE: typeof ENGLISH = {
   "export.clip": "WebM 動画",
   "export.clipAbout":
     "ドラッグやキー操作も含め、現在の再生速度（{speed}×）で 1 コマずつ記録します。重いシーンでもなめらかな動画になります。",
+  "export.pictureSize": "画像の大きさ",
+  "export.clipSize": "動画の大きさ",
+  "export.viewSize": "画面と同じ",
+  "export.pixels": "{count} px",
   "export.clipLength": "動画の長さ",
   "export.clipStart": "動画の開始位置",
   "export.seconds": "{count} 秒",

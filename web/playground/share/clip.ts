@@ -11,7 +11,7 @@ import { t } from "../i18n/index.js";
 import { withoutDrawing } from "../stage/display.js";
 import { download, fileStem } from "../state/files.js";
 import { client, nextReply, seek, speed } from "../state/run.js";
-import { canvasFor, paint } from "./picture.js";
+import { paint } from "./picture.js";
 
 const FRAME_RATE = 30;
 
@@ -38,8 +38,11 @@ async function reach(step: number): Promise<boolean> {
  * Records at the playback speed. Each frame is simulated and drawn in its own time, so the clip is smooth however slow
  * the computer or heavy the scene. The timeline is then put back where it was.
  */
-export async function exportClip(viewer: Viewer, { from, seconds, signal, onProgress }: ClipOptions): Promise<void> {
-  const canvas = canvasFor(viewer);
+export async function exportClip(
+  viewer: Viewer,
+  canvas: HTMLCanvasElement,
+  { from, seconds, signal, onProgress }: ClipOptions,
+): Promise<void> {
   const codec = await getFirstEncodableVideoCodec(["vp9", "vp8", "av1"], {
     width: canvas.width,
     height: canvas.height,

@@ -9,8 +9,9 @@ import { speed, status } from "../state/run.js";
 import { Button, Select } from "../ui/button.js";
 import { exportPage, exportProgram } from "./exports.js";
 import { Task } from "./parts.js";
-import { exportPicture } from "./picture.js";
+import { exportPicture, withCanvas } from "./picture.js";
 
+const SIZES = ["view", "1280", "1920", "3840"];
 const SECONDS = ["1", "3", "5", "10", "20", "60"];
 
 function Row({ about, children }: { about: string; children: ComponentChildren }) {
@@ -22,9 +23,31 @@ function Row({ about, children }: { about: string; children: ComponentChildren }
   );
 }
 
+/** A list of sizes, and the one that is chosen. */
+function useSize(label: string, initial: string): [ComponentChildren, number | undefined] {
+  const [size, setSize] = useState(initial);
+  const nameOf = (count: string) => (count === "view" ? t("export.viewSize") : t("export.pixels", { count }));
+  return [
+    <Select key={label} label={label} options={SIZES} value={size} nameOf={nameOf} onChange={setSize} />,
+    Number(size) || undefined,
+  ];
+}
+
+function Picture({ shown }: { shown: Viewer }) {
+  const [sizes, pixels] = useSize(t("export.pictureSize"), "1920");
+  const take = () => withCanvas(shown, pixels, (canvas) => exportPicture(shown, canvas));
+  return (
+    <Row about={t("export.pictureAbout")}>
+      <Task label={t("export.picture")} icon={Image} run={take} />
+      {sizes}
+    </Row>
+  );
+}
+
 function Clip({ shown }: { shown: Viewer }) {
   const [seconds, setSeconds] = useState("5");
   const [from, setFrom] = useState<"start" | "here">("start");
+  const [sizes, pixels] = useSize(t("export.clipSize"), "1280");
   const [progress, setProgress] = useState<number>();
   const recording = useRef<AbortController | undefined>(undefined);
   const stop = () => recording.current?.abort();
@@ -36,7 +59,8 @@ function Clip({ shown }: { shown: Viewer }) {
     try {
       const { exportClip } = await import("./clip.js");
       const first = from === "start" ? 0 : (status.value?.step ?? 0);
-      await exportClip(shown, { from: first, seconds: Number(seconds), signal, onProgress: setProgress });
+      const options = { from: first, seconds: Number(seconds), signal, onProgress: setProgress };
+      await withCanvas(shown, pixels, (canvas) => exportClip(shown, canvas, options));
     } finally {
       setProgress(undefined);
     }
@@ -46,6 +70,7 @@ function Clip({ shown }: { shown: Viewer }) {
       <Task label={t("export.clip")} icon={Film} run={record} />
       {progress === undefined ? (
         <>
+          {sizes}
           <Select
             label={t("export.clipLength")}
             options={SECONDS}
@@ -78,11 +103,7 @@ export function ExportPage() {
       <Row about={t("export.pageAbout")}>
         <Task label={t("export.page")} icon={FileCode} run={exportPage} />
       </Row>
-      {shown && (
-        <Row about={t("export.pictureAbout")}>
-          <Task label={t("export.picture")} icon={Image} run={() => exportPicture(shown)} />
-        </Row>
-      )}
+      {shown && <Picture shown={shown} />}
       {shown && <Clip shown={shown} />}
       <Row about={t("export.programAbout")}>
         <Task label={t("export.program")} icon={FileText} run={exportProgram} />

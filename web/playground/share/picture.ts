@@ -26,10 +26,25 @@ function paintLabels(context: CanvasRenderingContext2D, frame: DOMRect): void {
   }
 }
 
-/** A canvas as large as the view. Its sides are even, as video needs them. */
-export function canvasFor({ canvas }: Viewer): HTMLCanvasElement {
-  const [width, height] = [canvas.width, canvas.height].map((side) => Math.max(side - (side % 2), 2));
-  return Object.assign(document.createElement("canvas"), { width, height });
+/**
+ * Gives `work` a canvas to paint on, shaped like the view, with `pixels` along its longer side or else as many as the view
+ * has. Its sides are even, as video needs them.
+ */
+export async function withCanvas(
+  viewer: Viewer,
+  pixels: number | undefined,
+  work: (canvas: HTMLCanvasElement) => Promise<void>,
+): Promise<void> {
+  const { renderer, canvas } = viewer;
+  const ratio = renderer.getPixelRatio();
+  if (pixels) renderer.setPixelRatio((pixels + 0.5) / Math.max(canvas.clientWidth, canvas.clientHeight));
+  try {
+    const [width, height] = [canvas.width, canvas.height].map((side) => Math.max(side - (side % 2), 2));
+    await work(Object.assign(document.createElement("canvas"), { width, height }));
+  } finally {
+    renderer.setPixelRatio(ratio);
+    viewer.invalidate();
+  }
 }
 
 /** Draws the moment that the viewer has prepared. */
@@ -40,13 +55,12 @@ export function paint(viewer: Viewer, canvas: HTMLCanvasElement): void {
   // WebGL keeps a frame only until the page has shown it.
   viewer.render();
   context.resetTransform();
-  context.drawImage(source, 0, 0);
-  context.scale(source.width / frame.width, source.height / frame.height);
+  context.drawImage(source, 0, 0, canvas.width, canvas.height);
+  context.scale(canvas.width / frame.width, canvas.height / frame.height);
   paintLabels(context, frame);
 }
 
-export async function exportPicture(viewer: Viewer): Promise<void> {
-  const canvas = canvasFor(viewer);
+export async function exportPicture(viewer: Viewer, canvas: HTMLCanvasElement): Promise<void> {
   paint(viewer, canvas);
   const picture = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve, "image/png"));
   if (!picture) throw new Error(t("export.noPicture"));

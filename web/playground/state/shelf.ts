@@ -2,6 +2,7 @@ import * as v from "valibot";
 import type { Scene } from "../../scene/format.js";
 import { readScene } from "../../scene/read.js";
 import { exactJson } from "../../share/fragment.js";
+import { t } from "../i18n/index.js";
 import type { Drafts } from "./drafts.js";
 import { textOf } from "./messages.js";
 import { storedKeys, storedText } from "./storage.js";
@@ -44,7 +45,7 @@ export function readKept(key: string): Kept | undefined {
   if (text === null) return undefined;
   try {
     const stored = JSON.parse(text);
-    if (stored?.version > VERSION) return { key, text, fault: "It was saved by a newer Nestbox." };
+    if (stored?.version > VERSION) return { key, text, fault: t("shelf.newer") };
     const { scene, ...rest } = v.parse(entrySchema, stored);
     return { key, text, ...rest, scene: readScene(scene) };
   } catch (error) {
