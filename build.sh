@@ -136,6 +136,7 @@ build_library() {
   build_wasm
   npx vite build --config vite.library.config.ts --logLevel warn
   npx tsc -p tsconfig.library.json
+  tools/tutorial-kit.sh
   node tools/report-size.mjs
 }
 

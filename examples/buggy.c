@@ -120,11 +120,13 @@ static void step(int pause) {
 static void start(void) {
   float position[3] = {3, -6, 2.5F}, angles[3] = {90, -15, 0};
   dsSetViewpoint(position, angles);
+  dsPrint("Press a and z to change the speed, and comma and full stop to steer.\n");
 }
 
 static void command(int key) {
   speed += key == 'a' ? 0.5F : (key == 'z' ? -0.5F : 0);
   steering += key == '.' ? 0.1F : (key == ',' ? -0.1F : 0);
+  dsPrint("Speed %.1f m/s, steering %.1f rad.\n", speed, steering);
 }
 
 static void stop(void) {

@@ -4,6 +4,7 @@ import { Console } from "node:console";
 import { readFileSync, statSync } from "node:fs";
 import { suggestion } from "../scene/errors.js";
 import { readArguments } from "./arguments.js";
+import { build } from "./build.js";
 import { check } from "./check.js";
 import { exportScene } from "./export.js";
 import { BAD_INPUT, InputError, tell } from "./messages.js";
@@ -16,6 +17,7 @@ const COMMANDS = new Map<string, (args: string[]) => Promise<void>>([
   ["run", run],
   ["check", check],
   ["export", exportScene],
+  ["build", build],
 ]);
 
 /** A word that is neither a command nor a file is more likely a misspelt command. */

@@ -3,6 +3,7 @@ export const USAGE = `Usage:
   nestbox run FILE --steps N    Runs a scene and prints the result.
   nestbox check FILE...         Reports what is wrong with scenes.
   nestbox export FILE           Writes a scene as one HTML file, or as a C program for ODE.
+  nestbox build PROGRAM.c...    Compiles an ODE and drawstuff program, in C or C++, into one HTML file.
 
 Options of serve:
   --port N     Where to listen. By default 4173, or a free port if that is taken.
@@ -21,6 +22,11 @@ Options of export:
   --html       One page that runs offline. The default.
   --c          A program that builds against ODE or Nestbox. It cannot carry a script.
   --out NAME   The file to write, or - for standard output. Its ending chooses between the two. Also -o.
+
+Options of build:
+  --out NAME   The file to write. Also -o.
+  --title T    The page's title.
+  -- ARGS      Passes the rest to emcc, such as -I, -D or -O2.
 
 A FILE of - is standard input. Bad input ends with exit code 2.
 nestbox --help prints this text, and nestbox --version the version.

@@ -7,8 +7,6 @@ export interface Showing {
   /** In place of the scene's own. */
   camera?: CameraDef;
   overlays?: readonly string[];
-  /** The language of the controls. By default it is the reader's. */
-  language?: string;
   /** Where "open in playground" leads. */
   site?: string;
 }
@@ -24,17 +22,12 @@ function attributes(values: Record<string, string | boolean | undefined>): strin
     .join("");
 }
 
-function element(
-  scene: Scene,
-  { camera, overlays, language }: Showing,
-  more: Record<string, string | undefined>,
-): string {
+function element(scene: Scene, { camera, overlays }: Showing, more: Record<string, string | undefined>): string {
   const alt = scene.description ?? scene.title;
   const given = {
     controls: true,
     autoplay: true,
     overlays: overlays?.join(" "),
-    lang: language,
     alt,
     ...more,
   };
@@ -59,28 +52,36 @@ h1 { margin: 0; font-size: 1.3rem; }
 p { margin: 0; opacity: 0.75; }
 nestbox-scene { flex: 1; min-height: 16rem; }`;
 
-/** One file that runs offline. `script` is the text of element.js. */
-export function standalonePage(scene: Scene, script: string, showing: Showing = {}): string {
-  if (/<\/script|<!--/i.test(script)) throw new Error("The element's script cannot be placed in a page as it is.");
-  const title = escapeHtml(scene.title ?? "Nestbox");
-  const description = scene.description ? `<p>${escapeHtml(scene.description)}</p>` : "";
+function wholePage(title: string, content: string, script: string, style = ""): string {
+  if (/<\/script|<!--/i.test(script)) throw new Error("This script cannot be placed in a page as it is.");
   return `<!doctype html>
-<html${attributes({ lang: showing.language })}>
+<html>
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${title}</title>
+<title>${escapeHtml(title)}</title>
 <link rel="icon" href="data:,">
-<style>
-${STYLE}
-</style>
+<style>${style}</style>
 </head>
 <body>
-<header><h1>${title}</h1>${description}</header>
 <noscript>This page needs JavaScript. / このページには JavaScript が必要です。</noscript>
-${element(scene, showing, { site: showing.site, wheel: "zoom", loading: "eager" })}
+${content}
 <script>${script}</script>
 </body>
 </html>
 `;
+}
+
+/** One file that runs a scene offline. `script` is the text of element.js. */
+export function standalonePage(scene: Scene, script: string, showing: Showing = {}): string {
+  const { title = "Nestbox", description } = scene;
+  const header = `<h1>${escapeHtml(title)}</h1>${description ? `<p>${escapeHtml(description)}</p>` : ""}`;
+  const shown = element(scene, showing, { site: showing.site, wheel: "zoom", loading: "eager" });
+  return wholePage(title, `<header>${header}</header>\n${shown}`, script, STYLE);
+}
+
+/** One file that runs a compiled program offline. `script` is the page of web/tutorial, which reads `program`. */
+export function programPage(title: string, program: { script: string; wasm: string }, script: string): string {
+  const data = `<script id="program" type="application/json">${jsonForHtml(JSON.stringify(program))}</script>`;
+  return wholePage(title, `<h1>${escapeHtml(title)}</h1>\n${data}`, script);
 }

@@ -1,0 +1,84 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, test } from "@playwright/test";
+
+test.use({ reducedMotion: "reduce", viewport: { width: 800, height: 500 } });
+test.setTimeout(600_000);
+
+/** The command as it is installed: what the package holds, far from the checkout, under a name with a space. */
+let folder = "";
+test.beforeAll(() => {
+  folder = mkdtempSync(join(tmpdir(), "nestbox build "));
+  for (const file of ["package.json", "dist"]) cpSync(file, join(folder, "nestbox", file), { recursive: true });
+  cpSync("tests/fixtures/programs", folder, { recursive: true });
+  cpSync("scenes/cradle.json", join(folder, "cradle.json"));
+});
+test.afterAll(() => rmSync(folder, { recursive: true }));
+
+const nestbox = (...args) =>
+  spawnSync(process.execPath, ["nestbox/dist/cli.js", ...args], { cwd: folder, encoding: "utf8" });
+
+async function open(page, source, ...more) {
+  const { status, stderr } = nestbox("build", source, ...more);
+  expect(status, stderr).toBe(0);
+  await page.goto(pathToFileURL(join(folder, source.replace(/\.\w+$/, ".html"))).href);
+}
+
+test("a C++ program draws its shapes where it says, catches, gives up and crashes", async ({ page }) => {
+  await open(page, "shapes.cpp");
+  const output = page.getByRole("log");
+  await expect(output).toContainText("フレーム 1");
+  // From where the program stands, its red box is left of its green cylinder, which is left of its yellow capsule.
+  const picture = await page.getByRole("img").screenshot();
+  const middles = await page.evaluate(
+    async (bytes) => {
+      const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+      const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+      context.drawImage(image, 0, 0);
+      const { data } = context.getImageData(0, 0, image.width, image.height);
+      return ["100", "010", "110"].map((channels) => {
+        const columns = [];
+        for (let i = 0; i < data.length; i += 4)
+          if ([...channels].every((on, k) => (on === "1" ? data[i + k] > 120 : data[i + k] < 70)))
+            columns.push((i / 4) % image.width);
+        return columns[columns.length >> 1] / image.width;
+      });
+    },
+    [...picture],
+  );
+  expect([middles[0] < 0.5, 0.5 < middles[1], middles[1] < middles[2]]).toEqual([true, true, true]);
+
+  await page.getByRole("button", { name: "Step" }).click();
+  await expect(output).toHaveText("フレーム 2");
+  await page.keyboard.press("Space");
+  await page.getByRole("textbox").fill("ｔ");
+  await expect(output).toHaveText(/key ' '.*caught/s);
+  await page.keyboard.press("e");
+  await expect(output).toContainText("<b>gave up</b>");
+  await expect(page.getByRole("status")).toContainText("status 1");
+  await page.getByRole("button", { name: "Restart" }).click();
+  await page.keyboard.press("x");
+  await expect(page.getByRole("status")).toContainText("has crashed");
+});
+
+test("an exported scene, which only prints, gives the digits of a native build", async ({ page }) => {
+  expect(nestbox("export", "cradle.json", "--c").status).toBe(0);
+  const native = join(folder, "cradle");
+  execFileSync("./build.sh", ["native"]);
+  execFileSync("cc", [`${native}.c`, "-Ic/include", "build/native/libnestbox.a", "-lm", "-lpthread", "-o", native]);
+  await open(page, "cradle.c", "--", "-O2");
+  await expect(page.getByRole("status")).toHaveText("The program has ended.");
+  expect(await page.getByRole("log").textContent()).toBe(execFileSync(native, { encoding: "utf8" }));
+});
+
+test("a program that does not compile gets the compiler's message, and no page", () => {
+  writeFileSync(join(folder, "broken.c"), "int main(void) {\n  return missing;\n}\n");
+  expect(nestbox("build", "broken.c")).toMatchObject({
+    status: 2,
+    stdout: "",
+    stderr: expect.stringMatching(/broken.c:2:.*missing.*was not built/s),
+  });
+});

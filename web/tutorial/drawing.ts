@@ -1,0 +1,148 @@
+import {
+  BufferAttribute,
+  BufferGeometry,
+  Color,
+  DoubleSide,
+  Group,
+  InstancedMesh,
+  Matrix4,
+  Mesh,
+  MeshPhongMaterial,
+  SRGBColorSpace,
+  Vector3,
+} from "three";
+import type { Triple } from "../binding/math.js";
+import { tripleAt, wordsOf } from "../runner/contacts.js";
+import type { GeomDef } from "../scene/format.js";
+import { createMaterial } from "../viewer/material.js";
+import type { Pen } from "../viewer/pen.js";
+import { type Part, partsOf } from "../viewer/shapes.js";
+import { type Frame, ITEM_STRIDE, Item, Kind } from "./protocol.js";
+
+const SEGMENTS = 32;
+
+type Instances = InstancedMesh<BufferGeometry, MeshPhongMaterial>;
+
+function shapeOf(kind: number, size: Triple): GeomDef {
+  const [radius, length] = size;
+  if (kind === Kind.box) return { type: "box", size };
+  if (kind === Kind.sphere) return { type: "sphere", radius };
+  return { type: kind === Kind.cylinder ? "cylinder" : "capsule", radius, length };
+}
+
+const blending = (opacity: number) => ({ opacity, transparent: opacity < 1, depthWrite: opacity === 1 });
+
+/** A program draws something else in each frame, so no bounds are kept. */
+function staged<Drawn extends Mesh>(mesh: Drawn): Drawn {
+  return Object.assign(mesh, { frustumCulled: false, castShadow: true, receiveShadow: true });
+}
+
+/** The display list of a drawstuff program, in the viewer's shapes and materials. */
+export class Drawing extends Group {
+  readonly #solids = new Map<string, Instances>();
+  /** All triangles of one opacity are one mesh, in world coordinates. */
+  readonly #sheets = new Map<number, Mesh>();
+  #lines: { from: Triple; to: Triple; color: Color }[] = [];
+
+  show({ items, vertices }: Frame): void {
+    const words = wordsOf(items);
+    const [pose, local, color, point] = [new Matrix4(), new Matrix4(), new Color(), new Vector3()];
+    const sheets = new Map<number, { positions: number[]; colors: number[] }>();
+    this.#lines = [];
+    for (const mesh of this.#solids.values()) mesh.count = 0;
+
+    for (let at = 0; at < items.length; at += ITEM_STRIDE) {
+      const [kind, wireframe] = [words[at + Item.kind], words[at + Item.wireframe] !== 0];
+      const [x, y, z] = tripleAt(items, at + Item.position);
+      const r = items.subarray(at + Item.rotation);
+      pose.set(r[0], r[1], r[2], x, r[3], r[4], r[5], y, r[6], r[7], r[8], z, 0, 0, 0, 1);
+      const [red, green, blue, alpha] = items
+        .slice(at + Item.colour, at + Item.colour + 4)
+        .map((part) => Math.min(Math.max(part, 0), 1));
+      color.setRGB(red, green, blue, SRGBColorSpace);
+      const opacity = Math.round(10 * alpha) / 10;
+
+      if (kind < Kind.triangles) {
+        for (const part of partsOf(shapeOf(kind, tripleAt(items, at + Item.size)), SEGMENTS)) {
+          const mesh = this.#roomFor(part, opacity, wireframe);
+          mesh.setMatrixAt(
+            mesh.count,
+            local
+              .makeScale(...part.scale)
+              .setPosition(0, 0, part.shift)
+              .premultiply(pose),
+          );
+          mesh.setColorAt(mesh.count++, color);
+        }
+        continue;
+      }
+      const corners = Array.from({ length: words[at + Item.vertexCount] }, (_, i) =>
+        point
+          .fromArray(vertices, 3 * (words[at + Item.firstVertex] + i))
+          .applyMatrix4(pose)
+          .toArray(),
+      );
+      if (kind === Kind.line) this.#lines.push({ from: corners[0], to: corners[1], color: color.clone() });
+      else if (wireframe) {
+        const ink = color.clone();
+        for (const [i, from] of corners.entries())
+          this.#lines.push({ from, to: corners[i % 3 === 2 ? i - 2 : i + 1], color: ink });
+      } else {
+        const sheet = sheets.get(opacity) ?? { positions: [], colors: [] };
+        sheets.set(opacity, sheet);
+        for (const corner of corners) {
+          sheet.positions.push(...corner);
+          sheet.colors.push(color.r, color.g, color.b);
+        }
+      }
+    }
+
+    for (const mesh of this.#solids.values()) {
+      mesh.visible = mesh.count > 0;
+      mesh.instanceMatrix.needsUpdate = true;
+      if (mesh.instanceColor) mesh.instanceColor.needsUpdate = true;
+    }
+    for (const mesh of this.#sheets.values()) mesh.visible = false;
+    for (const [opacity, { positions, colors }] of sheets) this.#showSheet(opacity, positions, colors);
+  }
+
+  /** The batch for a part, with room for one more instance. */
+  #roomFor(part: Part, opacity: number, wireframe: boolean): Instances {
+    const key = `${part.key} ${opacity} ${wireframe}`;
+    const old = this.#solids.get(key);
+    if (old && old.count < old.instanceMatrix.count) return old;
+    const material =
+      old?.material ?? Object.assign(createMaterial(part.key.split(" ")[0], false), blending(opacity), { wireframe });
+    const mesh = staged(new InstancedMesh(old?.geometry ?? part.build(), material, 2 * (old?.count ?? 16)));
+    mesh.setColorAt(0, new Color());
+    mesh.count = old?.count ?? 0;
+    if (old) {
+      mesh.instanceMatrix.array.set(old.instanceMatrix.array);
+      mesh.instanceColor?.array.set(old.instanceColor?.array ?? []);
+      old.removeFromParent().dispose();
+    }
+    this.#solids.set(key, mesh);
+    this.add(mesh);
+    return mesh;
+  }
+
+  #showSheet(opacity: number, positions: number[], colors: number[]): void {
+    let mesh = this.#sheets.get(opacity);
+    if (!mesh) {
+      const material = new MeshPhongMaterial({ vertexColors: true, side: DoubleSide, ...blending(opacity) });
+      mesh = staged(new Mesh(new BufferGeometry(), material));
+      this.#sheets.set(opacity, mesh);
+      this.add(mesh);
+    }
+    mesh.geometry.dispose();
+    mesh.geometry = new BufferGeometry()
+      .setAttribute("position", new BufferAttribute(Float32Array.from(positions), 3))
+      .setAttribute("color", new BufferAttribute(Float32Array.from(colors), 3));
+    mesh.geometry.computeVertexNormals();
+    mesh.visible = true;
+  }
+
+  drawLines(pen: Pen): void {
+    for (const { from, to, color } of this.#lines) pen.outline.line(from, to, color);
+  }
+}
