@@ -1,94 +1,58 @@
-import { type BufferGeometry, LoadingManager, Mesh, type Object3D, Vector3 } from "three";
-import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
-import { OBJLoader } from "three/addons/loaders/OBJLoader.js";
-import { STLLoader } from "three/addons/loaders/STLLoader.js";
+import { Box3, Vector3 } from "three";
 import { ConvexHull } from "three/addons/math/ConvexHull.js";
 import type { Triple } from "../../binding/math.js";
 import type { GeomDef } from "../../scene/format.js";
+import { LIMITS } from "../../scene/limits.js";
+import { readGltf } from "../meshes/gltf.js";
+import { readObj } from "../meshes/obj.js";
+import { MeshFileError, type Omissions } from "../meshes/report.js";
+import { readStl } from "../meshes/stl.js";
+import { Surface } from "../meshes/surface.js";
 
-export class MeshFileError extends Error {
-  readonly reason: "format" | "empty" | "missing";
+const READERS = { obj: readObj, stl: readStl, gltf: readGltf, glb: readGltf };
 
-  constructor(reason: MeshFileError["reason"], detail = "") {
-    super(detail);
-    this.reason = reason;
-  }
+export interface MeshReport {
+  /** In metres. Formats other than glTF have no unit, so this is how one in millimetres gets noticed. */
+  size: Triple;
+  omissions: Omissions;
 }
 
-/** A glTF file may name others. They are taken from those that the user chose with it, and never fetched. */
-async function parseGltf(file: File, companions: File[]): Promise<Object3D> {
-  const urls = new Map(companions.map((each) => [each.name, URL.createObjectURL(each)]));
-  let missing: string | undefined;
-  const manager = new LoadingManager().setURLModifier((url) => {
-    if (/^(data|blob):/.test(url)) return url;
-    const found = urls.get(decodeURIComponent(url.split("/").at(-1) as string));
-    if (!found) missing ??= url;
-    return found ?? "data:,";
-  });
-  // Only the shape matters, so textures are not loaded.
-  const loader = new GLTFLoader(manager).register(() => ({
-    name: "untextured",
-    loadTexture: () => Promise.resolve(null as never),
-  }));
-  try {
-    return (await loader.parseAsync(await file.arrayBuffer(), "")).scene;
-  } catch (error) {
-    throw missing === undefined ? error : new MeshFileError("missing", missing);
-  } finally {
-    for (const url of urls.values()) URL.revokeObjectURL(url);
-  }
-}
+const formatOf = ({ name }: File) =>
+  /\.(obj|stl|gltf|glb)$/i.exec(name)?.[1].toLowerCase() as keyof typeof READERS | undefined;
 
-async function parse(file: File, companions: File[]): Promise<Object3D> {
-  const extension = file.name.split(".").at(-1)?.toLowerCase();
-  if (extension === "obj") return new OBJLoader().parse(await file.text());
-  if (extension === "stl") return new Mesh(new STLLoader().parse(await file.arrayBuffer()));
-  if (extension === "gltf" || extension === "glb") return parseGltf(file, companions);
-  throw new MeshFileError("format");
-}
+/** The one to read, of files that were chosen together. */
+export const mainFile = (files: File[]): File => files.find(formatOf) ?? files[0];
 
-/** Every triangle under `root` in one frame, with equal vertices merged and triangles of no area left out. */
-function weld(root: Object3D): { points: Vector3[]; indices: number[] } {
-  const points: Vector3[] = [];
-  const indices: number[] = [];
-  const known = new Map<string, number>();
-  const indexOf = (point: Vector3): number => {
-    const key = `${point.x} ${point.y} ${point.z}`;
-    if (!known.has(key)) known.set(key, points.push(point) - 1);
-    return known.get(key) as number;
-  };
-  root.updateMatrixWorld(true);
-  root.traverse((object) => {
-    if (!(object instanceof Mesh)) return;
-    const { index, attributes } = object.geometry as BufferGeometry;
-    const order = object.matrixWorld.determinant() < 0 ? [0, 2, 1] : [0, 1, 2];
-    for (let first = 0; first + 2 < ((index ?? attributes.position)?.count ?? 0); first += 3) {
-      const [a, b, c] = order.map((corner) => {
-        const point = new Vector3().fromBufferAttribute(
-          attributes.position,
-          index ? index.getX(first + corner) : first + corner,
-        );
-        return new Vector3(
-          ...point
-            .applyMatrix4(object.matrixWorld)
-            .toArray()
-            .map((part) => Number(part.toPrecision(7)) + 0),
-        );
-      });
-      if (b.clone().sub(a).cross(c.clone().sub(a)).lengthSq() > 0) indices.push(indexOf(a), indexOf(b), indexOf(c));
-    }
-  });
-  return { points, indices };
-}
-
-/** Reads an OBJ, STL or glTF file as a mesh, or as the corners of its hull. */
-export async function importMesh(files: File[], type: "trimesh" | "convex"): Promise<GeomDef> {
-  const file = files.find(({ name }) => /\.(obj|stl|gltf|glb)$/i.test(name)) ?? files[0];
-  const { points, indices } = weld(await parse(file, files));
-  if (indices.length === 0) throw new MeshFileError("empty");
-  const name = file.name.replace(/\.[^.]*$/, "").trim() || undefined;
-  if (type === "trimesh") return { name, type, vertices: points.flatMap((point) => point.toArray()), indices };
+function hullOf(points: Vector3[]): Triple[] {
   const { faces } = new ConvexHull().setFromPoints(points);
   const corners = new Set(faces.flatMap(({ edge }) => [edge, edge.next, edge.prev].map((each) => each.head().point)));
-  return { name, type, points: [...(corners.size >= 4 ? corners : points)].map((point): Triple => point.toArray()) };
+  const kept = corners.size >= 4 ? [...corners] : points;
+  // The format asks for four points, and a single triangle has three.
+  return [...kept, ...kept.slice(0, Math.max(4 - kept.length, 0))].map((point) => point.toArray());
+}
+
+/** Reads an OBJ, STL or glTF file as a mesh, or as the corners of its hull. A bad one throws a MeshFileError. */
+export async function importMesh(
+  files: File[],
+  type: "trimesh" | "convex",
+  onReport?: (report: MeshReport) => void,
+): Promise<GeomDef> {
+  const file = mainFile(files);
+  const format = formatOf(file);
+  if (!format) throw new MeshFileError("format");
+  const size = files.reduce((sum, each) => sum + (each === file || /\.bin$/i.test(each.name) ? each.size : 0), 0);
+  if (size > LIMITS.fileBytes) throw new MeshFileError("fileSize", { most: LIMITS.fileBytes / 1e6 });
+  if (file.size === 0) throw new MeshFileError("empty");
+
+  const surface = new Surface();
+  surface.omit("files", files.filter(formatOf).length - 1);
+  await READERS[format](new Uint8Array(await file.arrayBuffer()), surface, files);
+  const { indices, cloud, omissions } = surface;
+  const points = indices.length === 0 && type === "convex" ? cloud : surface.points;
+  if (points.length < 3) throw new MeshFileError("empty");
+  onReport?.({ size: new Box3().setFromPoints(points).getSize(new Vector3()).toArray(), omissions });
+
+  const name = file.name.replace(/\.[^.]*$/, "").trim() || undefined;
+  if (type === "convex") return { name, type, points: hullOf(points) };
+  return { name, type, vertices: points.flatMap((point) => point.toArray()), indices };
 }

@@ -57,7 +57,7 @@ async function sceneOf({ scene, gallery, src }: Link): Promise<Scene> {
 async function runReplay(scene: Scene, replay: Replay): Promise<void> {
   const opening = openings.value;
   const { log, step, engine } = replay;
-  const waiting = say("progress", t("link.replaying", { step }));
+  const waiting = say("note", t("link.replaying", { step }));
   // A runner that has to be started in another way loses what is queued, so the scene comes first.
   while (client.loading) await nextReply();
   if (opening === openings.value) client.send({ type: "replay", scene, log, step });
@@ -79,7 +79,7 @@ async function openAddress(): Promise<boolean> {
   try {
     const link = await readLink(location.href);
     if (Object.keys(link).length === 0) return false;
-    if (link.src) waiting = say("progress", t("link.fetching", { name: link.src }));
+    if (link.src) waiting = say("note", t("link.fetching", { name: link.src }));
     const start = await sceneOf(link);
     const latest = link.replay ? sceneAfter(start, link.replay) : start;
     // A slow host must not take away what the visitor has opened in the meantime.

@@ -1,9 +1,11 @@
 import type { JointType } from "../../binding/joint-types.js";
 import { isSpaceDef, type NodeDef } from "../../scene/format.js";
+import type { MeshReport } from "../editing/import-mesh.js";
 import { addJoint, addNode } from "../editing/parts.js";
 import { namesOf, type Ref, sameRef } from "../editing/refs.js";
 import { duplicate, nodeIndex, pathOf, remove, rename } from "../editing/structure.js";
 import { t } from "../i18n/index.js";
+import { MeshFileError, type Omission } from "../meshes/report.js";
 import { attempt, commit, plan, scene } from "./document.js";
 import { say, textOf } from "./messages.js";
 import { command, directory } from "./run.js";
@@ -21,21 +23,39 @@ function targetSpace(): string {
   return placed?.parent ?? plan.value.geoms.get(name)?.parent ?? (scene.value.space.name as string);
 }
 
-export function add(template: NodeDef, moving = false): void {
-  attempt(() => {
-    const added = addNode(scene.value, targetSpace(), template, moving);
-    commit(added.scene);
-    selectNodes(added.name);
-  });
+function addOrThrow(template: NodeDef, moving: boolean): void {
+  const added = addNode(scene.value, targetSpace(), template, moving);
+  commit(added.scene);
+  selectNodes(added.name);
+}
+
+export const add = (template: NodeDef, moving = false): void => attempt(() => addOrThrow(template, moving));
+
+function describeMeshError({ reason, values }: MeshFileError): string {
+  const cause = t(`mesh.${reason}`, values);
+  return values.line ? t("mesh.atLine", { line: values.line, cause }) : cause;
+}
+
+function reportMesh(name: string, { size, omissions }: MeshReport): void {
+  const left = Object.entries(omissions).map(([what, count]) => t(`mesh.left.${what as Omission}`, { count }));
+  const sides = size.map((side) => Number(side.toPrecision(3))).join(" × ");
+  say(left.length > 0 ? "note" : "info", [t("mesh.imported", { name, sides }), ...left].join("\n"));
 }
 
 export async function addMeshFile(files: File[], type: "trimesh" | "convex"): Promise<void> {
-  const { importMesh, MeshFileError } = await import("../editing/import-mesh.js");
+  let { name } = files[0];
   try {
-    add(await importMesh(files, type), type === "convex");
+    const { importMesh, mainFile } = await import("../editing/import-mesh.js");
+    name = mainFile(files).name;
+    let report: MeshReport | undefined;
+    const def = await importMesh(files, type, (given) => {
+      report = given;
+    });
+    addOrThrow(def, type === "convex");
+    if (report) reportMesh(name, report);
   } catch (error) {
-    const message = error instanceof MeshFileError ? t(`mesh.${error.reason}`, { name: error.message }) : textOf(error);
-    say("error", t("file.unreadable", { name: files[0].name, message }));
+    const message = error instanceof MeshFileError ? describeMeshError(error) : textOf(error);
+    say("error", t("file.unreadable", { name, message }));
   }
 }
 

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 
 export interface Message {
-  tone: "info" | "error" | "progress";
+  tone: "info" | "note" | "error";
   text: string;
 }
 
