@@ -30,7 +30,9 @@ export async function exportScene(args: string[]): Promise<void> {
   await withSceneFile(files[0], "unneeded", async (sim) => {
     const write = (text: string) => writeOutput(output, text, values.out !== undefined);
     if (format === "html") {
-      const site = siteAddress(undefined, process.env.NESTBOX_SITE || undefined);
+      const setting = process.env.NESTBOX_SITE || undefined;
+      const site = siteAddress(undefined, setting);
+      if (setting && !site) throw new InputError(`NESTBOX_SITE is ${setting}, but must start with https:// or http://`);
       return write(standalonePage(sim.scene, await readFile(installed("element.js", "The element"), "utf8"), { site }));
     }
     const { source, omissions } = writeProgram(sim);

@@ -76,7 +76,7 @@ ${content}
 export function standalonePage(scene: Scene, script: string, showing: Showing = {}): string {
   const { title = "Nestbox", description } = scene;
   const header = `<h1>${escapeHtml(title)}</h1>${description ? `<p>${escapeHtml(description)}</p>` : ""}`;
-  const shown = element(scene, showing, { site: showing.site, wheel: "zoom", loading: "eager" });
+  const shown = element(scene, showing, { site: showing.site ?? "", wheel: "zoom", loading: "eager" });
   return wholePage(title, `<header>${header}</header>\n${shown}`, script, STYLE);
 }
 
