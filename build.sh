@@ -30,6 +30,7 @@ Usage: ./build.sh TARGET
   library      dist/index.js with its types
   all          the library and the site in dist/site
   packages     the npm packages, if they are missing or out of date
+  which-clang  prints the clang that the fuzzers are built with
   emcc ARGS    runs the Emscripten compiler that the wasm build uses
 TEXT
 }
@@ -137,6 +138,7 @@ build_library() {
   npx vite build --config vite.library.config.ts --logLevel warn
   npx tsc -p tsconfig.library.json
   tools/tutorial-kit.sh
+  node tools/scene-schema.mjs
   node tools/report-size.mjs
 }
 
@@ -173,8 +175,10 @@ library) build_library ;;
 all)
   build_library
   npx vite build --logLevel warn
+  node tools/reference/build.mjs
   ;;
 packages) install_packages ;;
+which-clang) find_clang ;;
 *)
   usage >&2
   exit 2

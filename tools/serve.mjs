@@ -4,20 +4,20 @@ import { extname, join, normalize } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const SITE = fileURLToPath(new URL("../dist/site", import.meta.url));
-const SUB_PATH = "/some/course/";
+
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
 /**
- * Serves the built site as the plainest host would: from a sub-path, with no special headers. `requests` lists every
+ * Serves the built site, or another folder, as the plainest host would: from a sub-path, with no special headers. `requests` lists every
  * path that was asked for.
  */
-export async function serveSite() {
+export async function serveSite(root = SITE, subPath = "/some/course/") {
   const requests = [];
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url, "http://localhost");
     requests.push(pathname);
-    const file = join(SITE, normalize(`/${pathname.slice(SUB_PATH.length) || "index.html"}`));
-    const content = pathname.startsWith(SUB_PATH) ? await readFile(file).catch(() => undefined) : undefined;
+    const file = join(root, normalize(`/${pathname.slice(subPath.length) || "index.html"}`));
+    const content = pathname.startsWith(subPath) ? await readFile(file).catch(() => undefined) : undefined;
     response.writeHead(content ? 200 : 404, { "content-type": TYPES[extname(file)] ?? "application/octet-stream" });
     response.end(content);
   });
@@ -26,5 +26,5 @@ export async function serveSite() {
     server.closeAllConnections();
     server.close();
   };
-  return { url: `http://127.0.0.1:${server.address().port}${SUB_PATH}`, requests, close };
+  return { url: `http://127.0.0.1:${server.address().port}${subPath}`, requests, close };
 }

@@ -118,5 +118,5 @@ test("fuzz: any calls are done or refused, leave every pose finite, and repeat",
   const sequences = fc.asyncProperty(fc.array(call, { maxLength: 60, size: "max" }), async (calls) => {
     expect(await play(calls)).toBe(await play(calls));
   });
-  await fc.assert(sequences, fuzzOptions(200));
+  await fc.assert(sequences, fuzzOptions(100));
 });

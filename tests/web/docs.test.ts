@@ -4,25 +4,20 @@ import { expect, test } from "vitest";
 import { propertiesOf } from "../../web/scene/fields.js";
 import * as format from "../../web/scene/format.js";
 import { load, run } from "./helpers.js";
+import { promisedBy, samplesOf } from "./installing.js";
 
-const samples = (page, language) =>
-  [...readFileSync(page, "utf8").matchAll(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``, "g"))].map(([, code], i) => [
-    page,
-    i + 1,
-    code,
-  ]);
+const samples = (pages, language) =>
+  pages.flatMap((page) => samplesOf(page, language).map((code, i) => [page, i + 1, code]));
 
-test.each([...samples("README.md", "js"), ...samples("docs/javascript.md", "js")])(
+test.each(samples(["README.md", "docs/javascript.md"], "js"))(
   "%s, sample %i prints what its comments say, from the built package",
   (_page, _number, code) => {
     const printed = execFileSync(process.execPath, ["--input-type=module"], { input: code, encoding: "utf8" });
-    expect(printed.trim().split("\n")).toEqual(
-      [...code.matchAll(/console\.log.*\/\/ (.*)/g)].map(([, output]) => output),
-    );
+    expect(printed.trim().split("\n")).toEqual(promisedBy(code));
   },
 );
 
-test.each(samples("docs/scenes.md", "json"))("%s, scene %i runs", async (_page, _number, text) => {
+test.each(samples(["docs/scenes.md"], "json"))("%s, scene %i runs", async (_page, _number, text) => {
   expect(run(await load(text), 3).bodies[0].velocity.y).toBeLessThan(0);
 });
 

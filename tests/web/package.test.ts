@@ -1,36 +1,18 @@
-import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { publint } from "publint";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { createApp, promisedBy, samplesOf } from "./installing.js";
 
-const app = mkdtempSync(join(tmpdir(), "nestbox-app-"));
-const manual = readFileSync("docs/package.md", "utf8");
-const samples = (language) =>
-  [...manual.matchAll(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``, "g"))].map(([, code]) => code);
-const inApp = (command, args, input?) => execFileSync(command, args, { cwd: app, input, encoding: "utf8" });
-const runModule = (code) => inApp(process.execPath, ["--input-type=module"], code);
+const { folder: app, run: inApp, runModule, write, install, borrow } = createApp();
+const samples = (language) => samplesOf("docs/package.md", language);
 let tarball = "";
 
-function expectPrintsItsComments(code) {
-  const comments = [...code.matchAll(/console\.log.*\/\/ (.*)/g)].map(([, output]) => output);
-  expect(runModule(code).trim().split("\n")).toEqual(comments);
-}
+const expectPrintsItsComments = (code) => expect(runModule(code).trim().split("\n")).toEqual(promisedBy(code));
 
 beforeAll(() => {
-  // Some versions of npm run `prepare` in spite of --ignore-scripts, which would rebuild dist under the other tests.
-  const pack = (folder) => {
-    const args = ["pack", resolve(folder), "--ignore-scripts", "--script-shell=true", "--json"];
-    return join(app, JSON.parse(inApp("npm", args))[0].filename);
-  };
-  tarball = pack(".");
-  // The dependencies are packed from the checkout, so that no network is needed.
-  const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-  const others = Object.keys(dependencies).map((name) => pack(`node_modules/${name}`));
-  writeFileSync(join(app, "package.json"), '{ "type": "module" }');
-  inApp("npm", ["install", "--offline", "--no-audit", "--no-fund", tarball, ...others]);
-  writeFileSync(join(app, "drop.json"), samples("json")[0]);
+  tarball = install();
+  write("drop.json", samples("json")[0]);
 });
 afterAll(() => rmSync(app, { recursive: true }));
 
@@ -58,12 +40,7 @@ describe("installed alone", () => {
 });
 
 describe("installed beside three.js", () => {
-  beforeAll(() => {
-    for (const name of ["three", "@types/three", "@types/node"]) {
-      mkdirSync(dirname(join(app, "node_modules", name)), { recursive: true });
-      symlinkSync(resolve("node_modules", name), join(app, "node_modules", name));
-    }
-  });
+  beforeAll(() => borrow("three", "@types/three", "@types/node"));
 
   test.each(
     samples("js")
@@ -87,12 +64,12 @@ describe("installed beside three.js", () => {
       // @ts-expect-error
       new MeshSync(sim).add(new Mesh(), { mass: "heavy" });`;
     const files = [...samples("js"), mistakes].map((code, i) => {
-      writeFileSync(join(app, `sample${i}.ts`), code);
+      write(`sample${i}.ts`, code);
       return `sample${i}.ts`;
     });
     const options = [
       "--strict",
-      "--skipLibCheck",
+
       "--noEmit",
       "--module",
       "nodenext",

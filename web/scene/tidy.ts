@@ -27,7 +27,7 @@ const NUMBER = /^([+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?|0x[\da-f]+|0b[01]+)$/i;
 function toNumber(value: unknown): unknown {
   if (typeof value !== "string" || value.length > 400) return value;
   // NFKC turns the full-width digits of a Japanese input method into ASCII. It would also turn 10² into 102.
-  const text = value.replace(/[\uff0b-\uff19]/g, (wide) => wide.normalize("NFKC")).replace("\u2212", "-");
+  const text = value.replace(/[\uff0b-\uff19]/g, (wide) => wide.normalize("NFKC")).replace(/\u2212/, "-");
   return NUMBER.test(text.trim()) ? Number(text) : value;
 }
 

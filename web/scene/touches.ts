@@ -35,7 +35,8 @@ export class TouchFinder {
 
   add({ g1, g2, position, normal }: Pick<Contact, "g1" | "g2" | "position" | "normal">, impulse = 0): void {
     const key = keyOf(g1.id, g2.id);
-    if (this.#goesOn(key)) return;
+    // A sensor also meets the floor that it stands on, which is no event.
+    if (this.#goesOn(key) || !(g1.body || g2.body)) return;
     const earlier = this.touches.get(key);
     if (earlier) earlier.impulse += impulse;
     if (impulse <= (this.#hardest.get(key) ?? -1)) return;
