@@ -9,7 +9,7 @@ const seconds = process.env.NESTBOX_FUZZ_SECONDS ?? "600";
 const jobs = Number(process.env.NESTBOX_JOBS ?? availableParallelism());
 
 const libFuzzer = (name) => {
-  const limits = [`-max_total_time=${seconds}`, "-max_len=800", "-timeout=60"];
+  const limits = [`-max_total_time=${seconds}`, "-max_len=800", "-len_control=0", "-timeout=60"];
   return [`${FOLDER}/${name}`, ...limits, `-artifact_prefix=${FOLDER}/${name}-`, `${FOLDER}/corpus/${name}`];
 };
 const fastCheck = (file) => ["npx", "vitest", "run", `tests/web/${file}.test.ts`, "--testNamePattern=fuzz"];
