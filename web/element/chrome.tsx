@@ -30,6 +30,9 @@ export function Chrome(props: ChromeProps) {
   const adopt = (slot: HTMLElement | null) => {
     if (slot && surface.parentElement !== slot) slot.append(surface);
   };
+  // Whatever moves can be paused, whichever controls the author chose.
+  const needsButton =
+    !settings.controls.includes("play") && (settings.controls.length === 0 || settings.autoplay || player?.playing);
   const withPanels = settings.panels.length > 0 && !failure;
   return (
     <div class={`frame ${props.theme}`} part="frame" lang={props.language}>
@@ -43,7 +46,7 @@ export function Chrome(props: ChromeProps) {
               {hint}
             </p>
           )}
-          {player && !settings.controls.includes("play") && (
+          {player && needsButton && (
             <div class={`corner ${player.playing ? "quiet" : ""}`} part="play">
               <PlayButton t={t} player={player} />
             </div>

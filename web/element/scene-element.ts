@@ -94,7 +94,8 @@ export class NestboxScene extends Base {
   }
 
   readonly #presenter = new Presenter(this, readSettings(this));
-  #given: object | string | undefined;
+  /** Boxed, so that giving the same object again loads it again. */
+  #given: { scene: object | string } | undefined;
   #sliders: readonly Slider[] | undefined;
   #attached: AbortController | undefined;
   #loading: Loading | undefined;
@@ -146,8 +147,7 @@ export class NestboxScene extends Base {
     this.#presenter.configure(settings);
     // The parser may be only part of the way through an inline scene.
     const complete = this.#given || src || document.readyState !== "loading" || this.nextSibling;
-    if (!this.#loading && complete && (this.#wanted || settings.eager))
-      this.#load(source, this.#given ? undefined : src);
+    if (!this.#loading && complete && (this.#wanted || settings.eager)) this.#load(source, src);
   }
 
   #watchPage(): AbortController {
@@ -169,10 +169,10 @@ export class NestboxScene extends Base {
     return watching;
   }
 
-  #load(source: object | string | undefined, src: string | undefined): void {
+  #load(source: unknown, src: string | undefined): void {
     const stop = new AbortController();
     const open = async () => {
-      const scene = await (src ? fetchScene(src, this.baseURI, stop.signal) : source);
+      const scene = await (this.#given?.scene ?? (src ? fetchScene(src, this.baseURI) : inlineText(this)));
       stop.signal.throwIfAborted();
       if (scene === undefined) throw new NestboxError(this.#presenter.t("noScene"));
       return this.#presenter.open(scene);
@@ -229,8 +229,7 @@ export class NestboxScene extends Base {
     return scene && structuredClone(scene);
   }
   set scene(scene: Scene | object | string | undefined) {
-    if (scene !== undefined && scene === this.#given) return;
-    this.#given = scene ?? undefined;
+    this.#given = scene == null ? undefined : { scene };
     this.#schedule();
   }
 

@@ -100,11 +100,19 @@ export function controlOf(slider: Slider, scene: Scene, start: Scene): Control {
   }
   const first = (findValue(start, path).current as number | undefined) ?? 0;
   const parameter = scene.parameters?.find(({ name }) => path === `parameters.${name}`);
-  const reach = info.unit === "°" ? 90 : Math.max(2 * Math.abs(first), 1);
-  const min = slider.min ?? (parameter ? (parameter.min ?? Math.min(0, first)) : (info.min ?? -reach));
-  const max = slider.max ?? (parameter ? (parameter.max ?? Math.max(1, first)) : Math.min(info.max ?? reach, reach));
-  if (!(min < max)) throw new NestboxError(`${path}: the slider's min (${min}) must be less than its max (${max})`);
-  const step = slider.step ?? parameter?.step ?? (info.integer ? 1 : 10 ** Math.floor(Math.log10((max - min) / 50)));
+  const reach = info.unit === "°" ? 90 : 2 * Math.abs(first) || 1;
+  const low = slider.min ?? (parameter ? (parameter.min ?? Math.min(0, first)) : (info.min ?? -reach));
+  const max =
+    slider.max ??
+    (parameter
+      ? (parameter.max ?? Math.max(1, first))
+      : info.max === 1 && info.min === 0
+        ? 1
+        : Math.min(info.max ?? reach, reach));
+  if (!(low < max)) throw new NestboxError(`${path}: the slider's min (${low}) must be less than its max (${max})`);
+  const step = slider.step ?? parameter?.step ?? (info.integer ? 1 : 10 ** Math.floor(Math.log10((max - low) / 50)));
+  // A mass or a length may come near zero, but not reach it.
+  const min = slider.min === undefined && "above" in info && info.above ? low + step : low;
   const unit = slider.unit ?? info.unit?.replace("^2", "²") ?? "";
   return { ...common, kind: "range", value: current as number | undefined, min, max, step, unit };
 }

@@ -90,7 +90,7 @@ function partOf(address: string, whole: Value, axis: string): Value {
   const parts = (whole.current as unknown[] | undefined) ?? axes.map(() => 0);
   return {
     current: parts[index],
-    info: { kind: "number", unit: info.unit, integer: info.integer },
+    info: { ...info, kind: "number", initial: undefined },
     initial: whole.initial,
     edit: (value) => whole.edit(parts.with(index, value)),
   };

@@ -13,9 +13,8 @@ const expression = v.pipe(v.union([v.string(), v.number()]), v.transform(String)
 const attribute = v.optional(v.union([v.string(), v.number(), v.boolean()]));
 
 /** The keys that go to <nestbox-scene> as they are. */
-const ATTRIBUTES = "alt poster controls autoplay loop duration start speed overlays panels plot pair body nodrag".split(
-  " ",
-);
+const ATTRIBUTES =
+  "alt poster controls autoplay loop duration start speed overlays panels plot pair body nodrag site".split(" ");
 
 const figureSchema = v.strictObject({
   scene: v.union([v.string(), v.looseObject({})]),

@@ -16,7 +16,7 @@ function show(value: unknown, digits: number, unit = ""): string {
   return `${value
     .toFixed(digits)
     .replace(/^-(?=[0.]+$)/, "")
-    .replace("-", "−")} ${unit}`.trim();
+    .replace("-", "−")}${/^[°%]/.test(unit) ? "" : " "}${unit}`.trim();
 }
 
 function Instruments({ figure, now, until }: { figure: LiveFigure; now?: Measurement; until?: number }) {

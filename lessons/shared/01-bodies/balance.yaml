@@ -10,7 +10,7 @@ scene:
       - { name: plank, type: box, size: [3, 0.1, 0.6], body: tray }
       - { name: small, type: box, size: [0.6, 0.6, 0.6], body: tray, position: [-1.2, 0.35, 0], color: "#009e73" }
       - { name: tall, type: box, size: [0.6, 1.2, 0.6], body: tray, position: [1.2, 0.65, 0], color: "#e69f00" }
-  camera: { position: [1, 2.2, 5], target: [0, 1.1, 0] }
+  camera: { position: [1, 2.4, 5.6], target: [0, 1.35, 0] }
 autoplay: true
 duration: 3
 nodrag: true

@@ -15,7 +15,8 @@ scene:
         jitter: [0.25, 0.25, 0.25]
         geoms: [{ type: sphere, radius: 0.3, color: "#e69f00" }]
   camera: { position: [9, 13, 17], target: [0, 1.5, 0] }
-loop: 4
+autoplay: true
+duration: 4
 overlays: cells
 panels: spaces
 sliders:

@@ -1,5 +1,10 @@
 scene:
   version: 1
+  bodies:
+    - { name: Body2, position: [-0.7, 1, -0.5], kinematic: true }
+    - { name: Body3, position: [-0.6, 0.55, 0.5], kinematic: true }
+    - { name: Body4, position: [0.65, 0.95, -0.45], kinematic: true }
+    - { name: Body5, position: [0.85, 0.6, 0.35], kinematic: true }
   # Every step collides the outermost space. This one has a single member, so only the chosen call finds pairs.
   space:
     name: World
@@ -15,19 +20,19 @@ scene:
             type: simple
             color: "#e69f00"
             children:
-              - { name: Geom2, type: sphere, radius: 0.8, position: [-0.7, 1, -0.5], color: "#e69f00" }
-              - { name: Geom3, type: box, size: [1.4, 0.7, 1.1], position: [-0.6, 0.55, 0.5], color: "#e69f00" }
+              - { name: Geom2, type: sphere, radius: 0.8, body: Body2, color: "#e69f00" }
+              - { name: Geom3, type: box, size: [1.4, 0.7, 1.1], body: Body3, color: "#e69f00" }
           - name: Space3
             type: simple
             color: "#009e73"
             children:
-              - { name: Geom4, type: box, size: [1.5, 1.5, 1.1], position: [0.65, 0.95, -0.45], color: "#009e73" }
+              - { name: Geom4, type: box, size: [1.5, 1.5, 1.1], body: Body4, color: "#009e73" }
               - {
                   name: Geom5,
                   type: capsule,
                   radius: 0.35,
                   length: 1.2,
-                  position: [0.85, 0.6, 0.35],
+                  body: Body5,
                   quaternion: [0, 1, 0, 1],
                   color: "#009e73",
                 }

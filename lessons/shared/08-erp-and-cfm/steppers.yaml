@@ -19,7 +19,7 @@ scene:
     - { type: ball, bodies: [link.2, link.3], anchor: [0, 2, 0] }
     - { type: ball, bodies: [link.3, link.4], anchor: [0, 2.5, 0] }
     - { type: ball, bodies: [link.4, null], anchor: [0, 3, 0] }
-  camera: { position: [1.2, 1.8, 5.4], target: [0, 1.5, 0] }
+  camera: { position: [1.2, 1.7, 5.8], target: [0, 1.3, 0] }
 autoplay: true
 duration: 3
 body: load

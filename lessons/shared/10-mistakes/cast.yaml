@@ -1,12 +1,12 @@
 scene:
   version: 1
   world: { solver: exact, cfm: 0.00001, sleep: false }
-  bodies: [{ name: box, position: [0, 1.5, 0] }]
+  bodies: [{ name: box, position: [0, 0.9, 0] }]
   space:
     type: simple
     children:
       - { name: box, type: box, size: [1, 1, 1], body: box, color: "#e69f00" }
-      - { name: floor, type: box, size: [6, 0.2, 4], position: [0, -0.1, 0] }
+      - { name: floor, type: box, size: [4, 0.2, 2], position: [0, -0.1, 0] }
   parameters: [{ name: start, value: 0, max: 16, step: 16 }]
   script: |
     // An array of dContact as it lies in C's memory, in floats: the surface first, and the geom from the 16th.
@@ -24,10 +24,10 @@ scene:
         contacts.addContact({ position, normal, depth, bodies: [sim.body("box").body, null] });
       });
     }
-  camera: { position: [2.5, 1.6, 6.4], target: [0, 0.3, 0] }
+  camera: { position: [2.5, 1.2, 7.6], target: [0, -0.6, 0] }
 autoplay: true
-duration: 1.5
-speed: 0.5
+duration: 0.8
+speed: 0.25
 nodrag: true
 overlays: contacts
 panels: calls
@@ -36,5 +36,5 @@ sliders:
     label: Pointer
     restart: true
     options: [{ label: (dContactGeom *)contacts, value: 0 }, { label: "&contacts[0].geom", value: 16 }]
-check: time >= 1.4 && Math.abs(body("box").position.y - 0.5) < 0.01
+check: time >= 0.75 && Math.abs(body("box").position.y - 0.5) < 0.01
 solution: { parameters.start: 16 }

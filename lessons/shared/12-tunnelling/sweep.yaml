@@ -7,14 +7,13 @@ scene:
     type: simple
     children:
       - { name: wall, type: box, size: [0.02, 3, 3], color: "#56b4e9" }
-      - { name: ball, type: sphere, radius: 0.15, body: ball, color: "#e69f00" }
-  camera: { position: [-5, 4, 13], target: [-2, 0, 0] }
+      - { name: ball, type: sphere, radius: 0.2, body: ball, color: "#e69f00" }
+  camera: { position: [-2, 4, 14], target: [1, 0, 0] }
 autoplay: true
 duration: 0.1
 speed: 0.05
 nodrag: true
 overlays: contacts trails
-panels: calls
 sliders:
   - { path: world.sweep, label: Sweep fast bodies, restart: true }
   - { path: bodies.ball.velocity.x, label: Speed, min: 100, max: 500, step: 10 }

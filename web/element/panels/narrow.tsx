@@ -1,5 +1,5 @@
 import { TraceFlag } from "../../binding/records.js";
-import { AXIS_KINDS, type NarrowStep, narrowSteps } from "../../viewer/narrow.js";
+import { AXIS_KINDS, chosenAxis, type NarrowStep, narrowSteps } from "../../viewer/narrow.js";
 import { formatLength } from "../../viewer/units.js";
 import { traceOf } from "../readings.js";
 import type { Translate } from "../words.js";
@@ -35,7 +35,12 @@ export function NarrowPanel({ t, view, highlight, onHighlight }: PanelProps) {
   const row = (step: NarrowStep, index: number) => {
     const [text, note] = describe(t, step);
     const narrowIndex = index === steps.length - 1 ? undefined : index;
-    return { text, note, current: index === chosen, choose: () => onHighlight({ ...highlight, narrowIndex }) };
+    return {
+      text: chosenAxis(step) ? <b>{text}</b> : text,
+      note,
+      current: index === chosen,
+      choose: () => onHighlight({ ...highlight, narrowIndex }),
+    };
   };
   return <Rows t={t} items={steps} row={row} />;
 }

@@ -1,0 +1,127 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { loadScene } from "../../dist/index.js";
+import { dropScene, embed, expect, middleColour, SCRIPT, test, withoutWebGL } from "./embedding.js";
+
+const PLAIN = dropScene();
+/** It pushes the ball sideways, and would leave a mark if it ever ran in a page. */
+const SCRIPTED = dropScene({
+  script: 'globalThis.escaped = true; function step() { sim.body("ball").addForce([2, 0, 0]); }',
+});
+const STEPS = 120;
+
+async function hashInNode(scene, scripts) {
+  const sim = await loadScene(scene, { scripts });
+  for (let i = 0; i < STEPS; i++) sim.step();
+  const { hash } = sim.world;
+  sim.dispose();
+  return hash;
+}
+
+const hashesIn = (frame) =>
+  frame.evaluate(async (steps) => {
+    await customElements.whenDefined("nestbox-scene");
+    const elements = [...document.querySelectorAll("nestbox-scene")];
+    await Promise.all(elements.map((element) => element.seek(steps)));
+    return { hashes: elements.map(({ hash }) => hash), escaped: "escaped" in globalThis };
+  }, STEPS);
+
+const BOTH = embed(PLAIN) + embed(SCRIPTED);
+const expected = async (scripts) => ({
+  hashes: [await hashInNode(PLAIN, false), await hashInNode(SCRIPTED, scripts)],
+  escaped: false,
+});
+
+test("from another origin, as a script, a module, a sandboxed frame or a file, it has the bits of Node", async ({
+  page,
+  author,
+}, testInfo) => {
+  await withoutWebGL(page);
+  const wanted = await expected(true);
+  expect(wanted.hashes[1]).not.toBe(wanted.hashes[0]);
+  await author.show(BOTH);
+  expect(await hashesIn(page)).toEqual(wanted);
+  await author.show(BOTH, { script: `<script type="module">import "${author.scriptUrl}";</script>` });
+  expect(await hashesIn(page)).toEqual(wanted);
+
+  author.files.set("inner.html", author.html(BOTH));
+  await author.show('<iframe sandbox="allow-scripts" src="inner.html"></iframe>', { script: "" });
+  const frame = page.frames()[1];
+  await expect(frame.evaluate(() => localStorage.length)).rejects.toThrow(/sandboxed/);
+  expect(await hashesIn(frame)).toEqual(wanted);
+
+  const file = testInfo.outputPath("inline.html");
+  writeFileSync(file, author.html(BOTH, `<script>${SCRIPT}</script>`));
+  await page.goto(pathToFileURL(file).href);
+  expect(await hashesIn(page)).toEqual(wanted);
+});
+
+test("under a policy that forbids workers it runs in the page, without scripts, and draws", async ({
+  page,
+  author,
+}) => {
+  const policy = `default-src 'none'; script-src ${author.scriptOrigin} 'unsafe-inline' 'wasm-unsafe-eval'; worker-src 'none'`;
+  await author.show(BOTH, { policy });
+  await expect.poll(() => middleColour(page.locator("nestbox-scene").first())).toBe("red");
+  expect(await hashesIn(page)).toEqual(await expected(false));
+  expect(page.workers()).toEqual([]);
+  await expect(page.getByRole("alert").last()).toContainText("The scene runs without its script");
+});
+
+test("under a policy that forbids wasm it says so in its own box", async ({ page, author }) => {
+  await author.show(embed(PLAIN), { policy: `script-src ${author.scriptOrigin}; worker-src blob:` });
+  await expect(page.getByRole("alert")).toContainText("content security policy forbids WebAssembly");
+});
+
+test("loaded twice, and attached and detached 50 times, it runs one simulation for each attached element", async ({
+  page,
+  author,
+}) => {
+  await withoutWebGL(page);
+  await author.show("", { script: `<script src="${author.scriptUrl}"></script>`.repeat(2) });
+  await page.evaluate(async (scene) => {
+    const main = document.querySelector("main");
+    const make = () => Object.assign(document.createElement("nestbox-scene"), { scene, autoplay: true });
+    window.elements = [make(), make(), make()];
+    for (let i = 0; i < 50; i++) {
+      main.append(...elements);
+      main.replaceChildren();
+      main.append(elements[0], elements[1]);
+      if (i % 10 === 9) await new Promise((resolve) => setTimeout(resolve));
+      elements[0].ready.catch(() => {});
+    }
+    await Promise.all([elements[0].seek(30), elements[1].ready]);
+    main.append(elements[0]);
+    await elements[0].ready;
+  }, PLAIN);
+  await expect.poll(() => page.workers().length).toBe(2);
+  expect(await page.evaluate(() => [elements[0].steps, elements[2].scene])).toEqual([30, undefined]);
+
+  await page.evaluate(async (scene) => {
+    await Object.assign(elements[0], { scene }).ready;
+  }, SCRIPTED);
+  await expect(page.locator("iframe")).toHaveCount(1);
+  await page.evaluate(() => document.querySelector("main").replaceChildren());
+  await expect.poll(() => page.workers().length + page.frames().length - 1).toBe(0);
+});
+
+test("embed.html shows a scene of the gallery, a link's scene, and what is wrong with a link", async ({
+  page,
+  site,
+  author,
+}) => {
+  await withoutWebGL(page);
+  const element = page.locator("nestbox-scene");
+  await page.goto(`${site.url}embed.html?scene=cradle&panels=plot&autoplay=false&lang=ja`);
+  await expect(page).toHaveTitle(JSON.parse(readFileSync("scenes/cradle.json", "utf8")).title);
+  await expect(page.getByRole("img", { name: "エネルギー" })).toBeVisible();
+  expect(await element.evaluate(({ playing }) => playing)).toBe(false);
+
+  await author.show(embed(PLAIN, `site="${site.url}"`));
+  const { hash } = new URL(await element.evaluate((each) => each.playgroundUrl()));
+  await page.goto(`${site.url}embed.html${hash}`);
+  await element.waitFor();
+  expect((await hashesIn(page)).hashes).toEqual([await hashInNode(PLAIN, false)]);
+  await page.goto(`${site.url}embed.html${hash.slice(0, -20)}`);
+  await expect(page.getByRole("alert")).toContainText(/cut short/);
+});
