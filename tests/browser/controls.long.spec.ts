@@ -1,4 +1,5 @@
 import { deflateSync } from "node:zlib";
+import AxeBuilder from "@axe-core/playwright";
 import { loadScene } from "../../dist/index.js";
 import { expect, FLOOR, sceneOf, test } from "./playground.js";
 
@@ -62,18 +63,38 @@ test("a link that would expand to 500 MB is refused within a second, and one fro
       .replace(/[Z+/]/g, (sign) => `Z${"abc"["Z+/".indexOf(sign)]}`);
     return `#scene1-${data.length}-${data}`;
   };
-  const visit = (fragment) =>
-    page.evaluate(async (hash) => {
-      const [start, before] = [performance.now(), document.querySelectorAll("[role=alert]").length];
-      location.hash = hash;
-      while (document.querySelectorAll("[role=alert]").length === before)
-        await new Promise((resolve) => setTimeout(resolve));
-      return performance.now() - start;
-    }, fragment);
+  await app.withoutGraphics();
   await app.open(sceneOf({}));
   await app.settle();
-  expect(await visit(fragmentOf(Buffer.alloc(500e6, " ")))).toBeLessThan(1000);
-  await expect(page.getByRole("alert")).toContainText("too big for a link");
+  // The time that the page's thread has had, which other work on the machine does not add to.
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable");
+  const used = async () =>
+    (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime").value;
+  const visit = (fragment) => page.evaluate((hash) => location.assign(hash), fragment);
+  const bomb = fragmentOf(Buffer.alloc(500e6, " "));
+  const before = await used();
+  await visit(bomb);
+  await expect(page.getByText("too big for a link")).toBeVisible();
+  expect((await used()) - before).toBeLessThan(1);
   await visit(fragmentOf(JSON.stringify({ scene: sceneOf({}), replay: { step: 3, log: [], engine: 0, hash: 1 } })));
-  await expect(page.getByRole("alert").last()).toContainText("The newer engine here");
+  await expect(page.getByText("The newer engine here")).toBeVisible();
+});
+
+test("the share dialog and the list of kept scenes have no grave faults of accessibility", async ({ app, page }) => {
+  const expectAccessible = async () => {
+    const { violations } = await new AxeBuilder({ page }).include("dialog").analyze();
+    expect(violations.filter(({ impact }) => /serious|critical/.test(impact)).map(({ id }) => id)).toEqual([]);
+  };
+  await app.open(sceneOf({}));
+  await app.type(app.input("Title"), "Mine");
+  await app.button("Share").click();
+  for (const name of ["Link", "Embed", "Export"]) {
+    await app.button(name).click();
+    await page.mouse.move(0, 0);
+    await expectAccessible();
+  }
+  await app.button("Close").click();
+  await app.button("Gallery").click();
+  await expectAccessible();
 });

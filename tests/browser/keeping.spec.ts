@@ -9,11 +9,9 @@ const stored = (page, key) => page.evaluate((name) => localStorage.getItem(`nest
 const isStored = (page, text) => page.waitForFunction((wanted) => JSON.stringify(localStorage).includes(wanted), text);
 const shelf = (page) => page.getByRole("region", { name: "Your scenes in this browser" }).locator("strong");
 
-/** Fills the site's storage before its first visit. These tests look at no picture, so they spare the drawing. */
+/** Fills the site's storage before its first visit. */
 async function prepare(page, site, entries) {
-  await page.context().addInitScript(() => {
-    HTMLCanvasElement.prototype.getContext = () => null;
-  });
+  await drive(page, site).withoutGraphics();
   await page.route("**/blank", (route) => route.fulfill({ body: "", contentType: "text/html" }));
   await page.goto(`${site.url}blank`);
   await page.evaluate((given) => Object.assign(localStorage, given), entries);

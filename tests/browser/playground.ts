@@ -27,6 +27,11 @@ export function drive(page, site) {
       await page.waitForFunction(() => playground.client.settled && !playground.client.loading);
       await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
     },
+    /** For tests that look at no picture, which is most of what a page costs. */
+    withoutGraphics: () =>
+      page.context().addInitScript(() => {
+        HTMLCanvasElement.prototype.getContext = () => null;
+      }),
     async visit(query = "") {
       await page.goto(site.url + query);
       await page.waitForFunction(() => window.playground?.client.view);

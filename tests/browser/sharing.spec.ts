@@ -73,8 +73,9 @@ test("links that cannot be opened say why, and hosted files open", async ({ app,
   const [step, whole] = await Promise.all(
     ["step", "scene"].map((name) => readFile(`tests/fixtures/links/${name}.txt`, "utf8")),
   );
+  await app.withoutGraphics();
   await app.visit(new URL(step).hash.slice(0, -30));
-  await expect(page.getByRole("alert")).toContainText("This link was cut short");
+  await expect(page.getByText("This link was cut short")).toBeVisible();
   await expect(app.item("Geom5")).toBeVisible();
   await page.goto(site.url + new URL(whole).hash);
   await expect(heading(page)).toHaveText("ボールと箱");
@@ -86,13 +87,16 @@ test("links that cannot be opened say why, and hosted files open", async ({ app,
   await app.visit("?src=week1/crates.json");
   await expect(heading(page)).toHaveText("箱");
   await app.visit("?src=week1/page");
-  await expect(page.getByRole("alert")).toContainText("week1/page could not be opened. It is a web page");
+  await expect(page.getByText("week1/page could not be opened. It is a web page")).toBeVisible();
+  await page.route("**/week1/page", (route) => route.fulfill({ body: hosted }));
+  await page.reload();
+  await expect(heading(page)).toHaveText("箱");
 });
 
 test("a gallery scene goes by name, and a long link offers a file", async ({ app, page, site }) => {
+  await app.withoutGraphics();
   await app.gallery("car");
   await app.button("Share").click();
-  await page.getByRole("checkbox", { name: "Camera and overlays" }).uncheck();
   await expect(app.input("Link")).toHaveValue(`${site.url}?scene=car`);
   await app.button("Close").click();
   await app.type(app.input("Title"), "My car");

@@ -138,7 +138,8 @@ describe("a link that has been through a chat app", () => {
   test("loses the punctuation after a name or an address", async () => {
     for (const name of ["figure-1).", "Figure-1", "figure\\-1", "figure-1%E3%82%92%E8%A6%8B%E3%81%A6"])
       expect(await readLink(`${SITE}?a=1&amp;scene=${name}`)).toEqual({ gallery: "figure-1" });
-    expect(await readLink(`${SITE}?src=../week1/drop.json),`)).toEqual({ src: "../week1/drop.json" });
+    for (const after of ["),", "%E3%82%92%E8%A6%8B%E3%81%A6"])
+      expect(await readLink(`${SITE}?src=../week1/drop.json${after}`)).toEqual({ src: "../week1/drop.json" });
   });
 
   test("says that it was cut short, wherever that was", async () => {

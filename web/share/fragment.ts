@@ -21,9 +21,12 @@ const tooBig = () =>
     `A link can hold ${MOST_LINK_BYTES / 2 ** 20} MB of JSON in ${MOST_LINK_CHARACTERS} characters, and this is more. Share the scene as a file.`,
   );
 
+const isPlainNumber = (value: unknown): boolean => typeof value === "number" && !Object.is(value, -0);
+
 /** JSON.stringify writes -0 as 0, which the engine can tell apart. */
 export function exactJson(value: unknown): string {
   if (typeof value !== "object" || value === null) return Object.is(value, -0) ? "-0" : JSON.stringify(value ?? null);
+  if (Array.isArray(value) && value.every(isPlainNumber)) return JSON.stringify(value);
   if (Array.isArray(value)) return `[${value.map(exactJson)}]`;
   const entries = Object.entries(value).filter(([, item]) => item !== undefined);
   return `{${entries.map(([key, item]) => `${JSON.stringify(key)}:${exactJson(item)}`)}}`;

@@ -43,6 +43,6 @@ export async function readLink(address: string): Promise<Link> {
   // A name of the gallery is in ASCII, and Japanese puts no space between it and the next word.
   const name = trimmed(query.get("scene"))?.replace(/\\|\s/g, "");
   const gallery = name && (/^[a-z\d-]+/i.exec(name)?.[0].toLowerCase() ?? name);
-  const src = trimmed(query.get("src"));
+  const src = trimmed(query.get("src"))?.replace(/(?<=\.jsonc?)[^ -~][^/]*$/, "");
   return { ...(gallery && { gallery }), ...(src && { src }), ...(contents !== undefined && readContents(contents)) };
 }

@@ -23,6 +23,7 @@ export class Program {
   traced = true;
   /** How many frames have been ordered, not counting paused ones. */
   frames = 0;
+  readonly #url: string;
   readonly #worker: Worker;
   readonly #events: ProgramEvents;
   readonly #pacer = new Pacer();
@@ -34,9 +35,8 @@ export class Program {
   constructor({ script, wasm }: Built, paused: boolean, events: ProgramEvents) {
     this.paused = paused;
     this.#events = events;
-    const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
-    this.#worker = new Worker(url);
-    URL.revokeObjectURL(url);
+    this.#url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+    this.#worker = new Worker(this.#url);
     this.#worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.#receive(data);
     this.#worker.onerror = ({ message }) => this.#receive({ type: "crashed", message: message ?? "No worker" });
     this.#worker.postMessage(wasm satisfies ToWorker);
@@ -93,5 +93,6 @@ export class Program {
     this.#waiting = false;
     this.#worker.onmessage = this.#worker.onerror = null;
     this.#worker.terminate();
+    URL.revokeObjectURL(this.#url);
   }
 }

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { t } from "../i18n/index.js";
-import { history, playing, setPlaying } from "../state/run.js";
+import { playing, setPlaying } from "../state/run.js";
 import { Segments } from "../ui/button.js";
 import { Dialog } from "../ui/dialog.js";
 import { EmbedPage } from "./embed-page.js";
@@ -16,7 +16,6 @@ export function ShareDialog() {
   useLayoutEffect(() => {
     setPlaying(false);
     return () => {
-      history.value = undefined;
       if (wasPlaying) setPlaying(true);
     };
   }, []);

@@ -1,9 +1,9 @@
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { MOST_LINK_STEPS } from "../../share/contents.js";
 import { POSTABLE_LENGTH } from "../../share/link.js";
 import { t } from "../i18n/index.js";
 import { scene } from "../state/document.js";
-import { history, status } from "../state/run.js";
+import { history, status, wantsHistory } from "../state/run.js";
 import { language } from "../state/settings.js";
 import { Check } from "../ui/button.js";
 import { linkTo, site } from "./links.js";
@@ -16,6 +16,13 @@ export function LinkPage({ wasPaused }: { wasPaused: boolean }) {
   const [withCamera, setWithCamera] = useState(true);
   const [withSelection, setWithSelection] = useState(wasPaused);
   const [wantsStep, setWantsStep] = useState(wasPaused && step > 0);
+  useLayoutEffect(() => {
+    wantsHistory.value = wantsStep;
+    return () => {
+      wantsHistory.value = false;
+      history.value = undefined;
+    };
+  }, [wantsStep]);
   const tooLate = wantsStep && step > MOST_LINK_STEPS;
   const run = wantsStep ? history.value : undefined;
   const { link, fault } = useLink(() => {

@@ -7,12 +7,13 @@ import { type Link, LinkError, type Replay, readLink } from "../../share/link.js
 import { ENGINE_VERSION, sceneAfter, verdictOn } from "../../share/replay.js";
 import { galleryScene, openGalleryScene } from "../gallery/scenes.js";
 import { t } from "../i18n/index.js";
-import { reloadedAfterChange, resume, startAutosave } from "../state/autosave.js";
-import { openings } from "../state/document.js";
+import { resume, startAutosave } from "../state/autosave.js";
+import { openings, scene } from "../state/document.js";
 import { begin } from "../state/files.js";
 import { dismiss, say, textOf } from "../state/messages.js";
 import { client, nextReply, setPlaying } from "../state/run.js";
 import { reducedMotion } from "../state/settings.js";
+import { readStored, store } from "../state/storage.js";
 import { showLinkView } from "./view.js";
 
 /** Opens what the page's address asks for. */
@@ -23,11 +24,19 @@ export const sources = new WeakMap<Scene, string>();
 /** The opening that the address stands for. Until that scene is changed or left, a reload opens the link again. */
 let addressed: number | undefined;
 let visits = 0;
+const FORGOTTEN = "forgotten";
 
 function forgetAddress(): void {
   if (addressed === undefined) return;
   addressed = undefined;
+  store(FORGOTTEN, location.href, "sessionStorage");
   history.replaceState(null, "", location.pathname);
+}
+
+/** A change that is made as the page is being left comes too late to alter the address of the reload. */
+function reloadedAfterChange(): boolean {
+  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return navigation?.type === "reload" && readStored(FORGOTTEN, "sessionStorage") === location.href;
 }
 
 export function describeLinkError({ reason, detail }: LinkError): string {
@@ -36,9 +45,9 @@ export function describeLinkError({ reason, detail }: LinkError): string {
 
 async function hostedScene(src: string): Promise<Scene> {
   try {
-    const scene = readScene(await fetchHosted(src, location.href));
-    sources.set(scene, new URL(src, location.href).href);
-    return scene;
+    const hosted = readScene(await fetchHosted(src, location.href));
+    sources.set(hosted, new URL(src, location.href).href);
+    return hosted;
   } catch (error) {
     const message =
       error instanceof HostedError ? t(`hosted.${error.reason}`, { figure: error.figure }) : textOf(error);
@@ -46,21 +55,23 @@ async function hostedScene(src: string): Promise<Scene> {
   }
 }
 
-async function sceneOf({ scene, gallery, src }: Link): Promise<Scene> {
-  if (scene) return scene;
+async function sceneOf({ scene: given, gallery, src }: Link): Promise<Scene> {
+  if (given) return given;
   if (gallery === undefined && src !== undefined) return hostedScene(src);
   const found = gallery === undefined ? undefined : galleryScene(gallery);
   if (found) return found;
   throw new Error(gallery === undefined ? t("link.noScene") : t("gallery.unknown", { name: gallery }));
 }
 
-async function runReplay(scene: Scene, replay: Replay): Promise<void> {
+async function runReplay(start: Scene, replay: Replay): Promise<void> {
   const opening = openings.value;
+  const latest = scene.value;
   const { log, step, engine } = replay;
   const waiting = say("note", t("link.replaying", { step }));
   // A runner that has to be started in another way loses what is queued, so the scene comes first.
   while (client.loading) await nextReply();
-  if (opening === openings.value) client.send({ type: "replay", scene, log, step });
+  // If the engine refused it, the page is back at the visitor's own.
+  if (scene.value === latest) client.send({ type: "replay", scene: start, log, step });
   while (opening === openings.value && !client.loading && !client.settled) {
     const end = (await nextReply()).replayEnd;
     if (end?.type === "arrived") {
@@ -74,6 +85,7 @@ async function runReplay(scene: Scene, replay: Replay): Promise<void> {
 /** Returns false if the address asks for nothing, or for something that cannot be opened. */
 async function openAddress(): Promise<boolean> {
   const visit = ++visits;
+  store(FORGOTTEN, null, "sessionStorage");
   const opening = openings.value;
   let waiting: ReturnType<typeof say> | undefined;
   try {

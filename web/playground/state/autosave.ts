@@ -70,12 +70,6 @@ export function discard(key: string): void {
   flush(); // There may be room now for what did not fit.
 }
 
-/** Whether the page was reloaded after a change. One made as the page was left comes too late to alter its address. */
-export function reloadedAfterChange(): boolean {
-  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  return navigation?.type === "reload" && Boolean(readStored(LAST, "sessionStorage"));
-}
-
 /** Goes on with the scene that was last being edited. Returns false if there is none to go on with. */
 export function resume(): boolean {
   const last = readStored(LAST, "sessionStorage") ?? readStored(LAST);

@@ -16,8 +16,9 @@ const PANEL_INTERVAL = 125;
 export const status = signal<Status | undefined>(undefined);
 export const layout = signal<Layout | undefined>(undefined);
 export const audit = signal<Audit>({ duplicates: [], missed: [] });
-/** The way to the present step, while the share dialog has the runner report it. */
+/** The way to the present step, while it is wanted and the run is paused. */
 export const history = signal<History | undefined>(undefined);
+export const wantsHistory = signal(false);
 export const failure = signal<string | undefined>(undefined);
 export const speed = signal(1);
 /** What the user last asked for, which the runner's own status follows a moment later. */

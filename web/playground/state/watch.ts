@@ -1,8 +1,8 @@
 import { effect } from "@preact/signals";
-import { client } from "./run.js";
+import { client, wantsHistory } from "./run.js";
 import { samples } from "./samples.js";
 import { breakOn, pair, selectedBody } from "./selection.js";
-import { dialog, overlays, panel } from "./settings.js";
+import { overlays, panel } from "./settings.js";
 
 /** Asks the runner for what the open panel and the overlays need, and for nothing else. */
 export function keepWatch(): void {
@@ -23,7 +23,7 @@ export function keepWatch(): void {
       body: now.body,
       pair: plotting ? pair.value : undefined,
       breakOn: breakOn.value,
-      history: dialog.value === "share",
+      history: wantsHistory.value,
     };
   });
 }
