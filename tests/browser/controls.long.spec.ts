@@ -1,3 +1,6 @@
+import { execSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { deflateSync } from "node:zlib";
 import AxeBuilder from "@axe-core/playwright";
 import { loadScene } from "../../dist/index.js";
@@ -97,4 +100,23 @@ test("the share dialog and the list of kept scenes have no grave faults of acces
   await app.button("Close").click();
   await app.button("Gallery").click();
   await expectAccessible();
+});
+
+test("a site that was built with the manual's setting makes links to that address", async ({
+  app,
+  page,
+  site,
+}, info) => {
+  test.slow();
+  const [setting, address] = /^NESTBOX_SITE=(\S+)/m.exec(readFileSync("docs/sharing.md", "utf8"));
+  const built = info.outputPath("site");
+  execSync(`${setting} npx vite build --logLevel error --outDir "${built}"`);
+  await page.route(`${site.url}**`, (route) =>
+    route.fulfill({ path: join(built, route.request().url().slice(site.url.length).split("?")[0] || "index.html") }),
+  );
+  await app.withoutGraphics();
+  await app.visit("?scene=cradle");
+  await app.button("Share").click();
+  await expect(app.input("Link")).toHaveValue(`${address}?scene=cradle`);
+  await expect(page.getByRole("note")).toBeHidden();
 });

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -81,4 +81,22 @@ test("a program that does not compile gets the compiler's message, and no page",
     stdout: "",
     stderr: expect.stringMatching(/broken.c:2:.*missing.*was not built/s),
   });
+});
+
+test("the manual's commands build the example as C and as C++", async ({ page }) => {
+  for (const name of ["tutorial.c", "tutorial.cpp"]) cpSync("examples/buggy.c", join(folder, name));
+  const script = readFileSync("docs/cli.md", "utf8")
+    .match(/^npx nestbox build.*/gm)
+    .join("\n");
+  execFileSync("sh", ["-ec", script.replaceAll("npx nestbox", "node nestbox/dist/cli.js")], { cwd: folder });
+  for (const [file, title] of [
+    ["tutorial.html", "tutorial.c"],
+    ["buggy.html", "A buggy"],
+  ]) {
+    await page.goto(pathToFileURL(join(folder, file)).href);
+    await expect(page).toHaveTitle(title);
+    await page.getByRole("button", { name: "Stop" }).click();
+    await expect(page.getByRole("log")).toContainText("The buggy has driven 0.0 m");
+    await expect(page.getByRole("status")).toHaveText("The program has ended.");
+  }
 });

@@ -29,9 +29,10 @@ test("a built C program runs offline, takes its keys and shows its contacts", as
 
   await button("Stop").click();
   await expect(page.getByRole("status")).toHaveText("The program has ended.");
-  // Backwards at 1 m/s, less the 0.06 m that it loses in getting up to speed, and rounded to 0.1 m.
+  // Four motors of 3 N·m on wheels of 0.2 m bring 14 kg, and the wheels' turning as 2 kg more, to 1 m/s backwards.
+  const lost = 1 / (2 * ((4 * 3) / 0.2 / 16));
   const driven = Number(/has driven (\S+) m/.exec(await output.textContent())[1]);
-  expect(Math.abs(driven + (await frames()) / 60 - 0.06)).toBeLessThan(0.1);
+  expect(Math.abs(driven + (await frames()) / 60 - lost)).toBeLessThan(0.1);
   await button("Restart").click();
   await expect(output).toHaveText(/^Press a and z[^\n]*\n$/);
 });

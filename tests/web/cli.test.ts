@@ -224,6 +224,15 @@ describe("export", () => {
     expect(nestbox(["export", drop, "--out", "drop.pdf"]).stderr).toMatch(/neither .html nor .c/);
   });
 
+  test("the manual's commands make a page, and a program that drops the ball in ODE", () => {
+    const lines = readFileSync("docs/cli.md", "utf8").match(/^(npx nestbox (run|export)|cc |\.\/drop).*/gm);
+    const script = lines.join(" >/dev/null\n").replaceAll("npx nestbox", `"${process.execPath}" "${CLI}"`);
+    const { stdout, stderr } = spawnSync("sh", ["-ec", script], { cwd: folder, encoding: "utf8" });
+    expect(stderr).toBe("");
+    expectFall(JSON.parse(stdout).bodies.ball.position[1], 1);
+    expect(readFileSync(join(folder, "drop.html"), "utf8")).toContain("<nestbox-scene");
+  });
+
   test("names stay text in CSV too", () => {
     const rows = parse(nestbox(["run", hostile, "--steps", "0", "--csv"]).stdout, { columns: true });
     expect(rows.map(({ body }) => body)).toEqual(HOSTILE.map((name) => (name === "=1+1" ? "'=1+1" : name)));

@@ -610,6 +610,8 @@ export const ENGLISH = {
     "Drag to orbit, drag with the right button or two fingers to pan, and scroll or pinch to zoom. Click to select, with Shift for more. Drag a body to pull it.",
   "help.states":
     "At step 0, moving a body edits the scene's start state. After that it changes only the run. Every other edit changes both.",
+  "help.reference": "API reference",
+  "help.schema": "JSON Schema of scenes",
   "help.anywhere": "Anywhere but in text",
   "help.inTree": "In the hierarchy",
   "help.playPause": "Play or pause",

@@ -613,6 +613,8 @@ export const JAPANESE: typeof ENGLISH = {
     "ドラッグで回転、右ボタンか 2 本指のドラッグで移動、スクロールかピンチで拡大縮小します。クリックで選択し、Shift で追加します。ボディはドラッグで引っ張れます。",
   "help.states":
     "ステップ 0 でボディを動かすとシーンの初期状態が変わり、それ以降は今回の実行だけが変わります。ほかの編集は両方に反映されます。",
+  "help.reference": "API リファレンス",
+  "help.schema": "シーンの JSON Schema",
   "help.anywhere": "文字入力中を除くどこでも",
   "help.inTree": "階層の中で",
   "help.playPause": "再生・一時停止",

@@ -30,6 +30,14 @@ export function Help() {
       <div class="padded stack" {...{ tabIndex: 0 }}>
         <p>{t("help.pointer")}</p>
         <p>{t("help.states")}</p>
+        <div class="bar wrap">
+          <a class="button outlined" href="reference/index.html">
+            {t("help.reference")}
+          </a>
+          <a class="button outlined" href="scene.schema.json">
+            {t("help.schema")}
+          </a>
+        </div>
         <h3>{t("help.anywhere")}</h3>
         <Keys entries={SHORTCUTS.map(({ keys, label }) => [keys[0], label])} />
         <h3>{t("help.inTree")}</h3>
