@@ -136,6 +136,30 @@ static void countMessage(int number, const char *format, va_list arguments) {
   (void)vsnprintf(harness.error, sizeof harness.error, format, arguments);
 }
 
+static void aRunawayTakesNoNeighbourWithIt(void) {
+  dSetMessageHandler(countMessage);
+  FOR_BOTH_STEPPERS(stepper) {
+    for (int cause = 0; cause < 4; cause++) {
+      beginWith(stepper);
+      addFloor();
+      dBodyID under = addCube(1, 0, 0.5, 0), doomed = addCube(1, 0, 1.5, 0), over = addCube(1, 0, 2.5, 0);
+      dBodyID tied = addCube(1, 1.2, 0.5, 0);
+      addBallJoint(tied, doomed, 0.6, 1, 0);
+      run(10);
+      (cause == 0   ? dBodyAddForce
+       : cause == 1 ? dBodyAddTorque
+       : cause == 2 ? dBodySetLinearVel
+                    : dBodySetAngularVel)(doomed, 3e38F, -3e38F, 0);
+      run(30);
+      CHECK(nbWorldTakeStoppedBody(rig.world) == doomed && !nbWorldTakeStoppedBody(rig.world));
+      CHECK_VECTOR(dBodyGetPosition(under), 0, 0.5, 0, 0.02);
+      CHECK_VECTOR(dBodyGetPosition(over), 0, 2.5, 0, 0.02);
+      CHECK_VECTOR(dBodyGetPosition(tied), 1.2, 0.5, 0, 0.02);
+    }
+  }
+  dSetMessageHandler(NULL);
+}
+
 static void aBodyThatOverflowsIsStoppedAndTheRestGoOn(void) {
   dSetMessageHandler(countMessage);
   FOR_BOTH_STEPPERS(stepper) {
@@ -164,4 +188,4 @@ static void aBodyThatOverflowsIsStoppedAndTheRestGoOn(void) {
 
 RUN_TESTS(TEST(aThousandBodiesAtOnePoint), TEST(aCrowdAtOnePointComesApart), TEST(fromAMillimetreToAKilometre),
           TEST(aMillionToOne), TEST(aBodyFallsForEver), TEST(timestepsOfNothingAndOfASecond), TEST(contradictoryJoints),
-          TEST(aBodyThatOverflowsIsStoppedAndTheRestGoOn))
+          TEST(aRunawayTakesNoNeighbourWithIt), TEST(aBodyThatOverflowsIsStoppedAndTheRestGoOn))

@@ -39,6 +39,10 @@ const SPELLINGS = {
   "keys in snake case": (scene) => mapKeys(scene, (key) => key.replace(/[A-Z]/g, (big) => `_${big.toLowerCase()}`)),
   "types and choices in capitals": (scene) =>
     mapValues(scene, (value, key) => (/^(type|solver|strategy|layout)$/.test(key) ? value.toUpperCase() : value)),
+  "types in full-width letters": (scene) =>
+    mapValues(scene, (value, key) =>
+      key === "type" ? value.replace(/[a-z]/g, (letter) => String.fromCharCode(letter.charCodeAt(0) + 0xfee0)) : value,
+    ),
   "numbers and flags in quotes": (scene) =>
     pretty(mapValues(scene, (value) => (/number|boolean/.test(typeof value) ? `${value}` : value))),
   "full-width digits in quotes": (scene) =>
@@ -108,6 +112,7 @@ describe("what is ambiguous or wrong gets a line, a cause and a fix", () => {
     [geom('"type": "sphere'), /^Line 3.*closing quote/],
     ['{ "version": 1,\n "space": { "type": "tree"', /^Line 2.*closing } is missing/],
     ['\n{ "Version": "2", "future": true }', /^Line 2.*version: is 2, but this Nestbox reads only version 1/],
+    ["```json\n{}\n```", /^Line 1.*Markdown/],
     ["<!doctype html><title>404</title>", /^Line 1.*a web page/],
     [Buffer.from([0x7b, 0x22, 0x94, 0xa0, 0x22]), /Save it as UTF-8/],
     [Buffer.from("{}", "utf16le"), /Save it as UTF-8/],

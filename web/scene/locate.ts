@@ -33,6 +33,7 @@ const SLIPS: [RegExp, string][] = [
   [/^[\uff01-\uff5e\u3001]/, "this is a full-width character; type it with the input method off"],
   [/^(true|false|null)\b/i, "true, false and null are written in small letters"],
   [/^-?(nan|inf)/i, "a number must be finite"],
+  [/^```/, "this fence belongs to Markdown; take out its first and last lines"],
   [/^#/, "a comment starts with //"],
   [/^<[!?a-z]/i, "this is a web page or XML, not a scene"],
 ];

@@ -15,7 +15,11 @@ type Nested = v.GenericSchema & { entries?: v.ObjectEntries; wrapped?: Nested; i
 type Rule = (value: unknown, path: Path) => unknown;
 
 /** `bounceVel`, `BOUNCE_VEL` and `bounce_vel` are one word. */
-const fold = (word: string): string => word.toLowerCase().replace(/[\s_-]/g, "");
+const fold = (word: string): string =>
+  word
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s_-]/g, "");
 
 function spell(value: unknown, words: readonly string[]): unknown {
   const folded = typeof value === "string" && fold(value);

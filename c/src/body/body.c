@@ -83,6 +83,7 @@ void dBodyCopyQuaternion(dBodyID body, dQuaternion result) {
 void dBodySetAngularVel(dBodyID body, dReal x, dReal y, dReal z) {
   if (GIVEN(body) && nbCheckFinite3(__func__, "the angular velocity", x, y, z)) {
     nbVecTo(body->motion.spin, nbVec(x, y, z));
+    nbNotePush(body);
   }
 }
 

@@ -7,6 +7,8 @@
 #include <nestbox/pass.h>
 #include <nestbox/world.h>
 
+#define nbLongestStep 1e6F
+
 typedef struct dxBody nbBody;
 typedef struct dxWorld nbWorld;
 
@@ -84,7 +86,7 @@ struct dxWorld {
   bool stepping;
   unsigned threadLimit; /* ODE's, kept only to be read back. */
   bool hadTower;        /* When islands were last found. */
-  bool limitsSpin;      /* Some body has, or once had, a maximum angular speed. */
+  bool checksSpeeds;    /* Some body has, or once had, a maximum angular speed, or a push that could overflow. */
   nbWorldStats stats;
 
   struct {
@@ -128,6 +130,23 @@ bool nbRecordMass(const char *function, nbBody *body, const dMass *mass);
 /* The body's angular momentum about its centre, as if it were dynamic. */
 nbVec3 nbAngularMomentum(const nbBody *body);
 
+/* The most that a part of the body's velocity or spin can be after `dt`, with nothing in its way. */
+static inline dReal nbSpeedAfter(const nbMotion *motion, dReal dt) {
+  nbWide linear = nbWideAbs(nbLoad(motion->velocity)) + nbWideAbs(nbLoad(motion->force)) * (motion->inverseMass * dt);
+  nbWide angular =
+      nbWideAbs(nbLoad(motion->spin)) + nbWideAbs(nbLoad(motion->torque)) * (motion->inverseMoments[0] * dt);
+  nbWide most = nbWideMax(linear, angular);
+  return nbMax(nbMax(most[0], most[1]), most[2]);
+}
+
+/* Call after the user has changed a body's velocity, forces or mass. Steps then need not look for runaways otherwise.
+ */
+static inline void nbNotePush(const nbBody *body) {
+  body->world->checksSpeeds |= !(nbSpeedAfter(&body->motion, nbLongestStep) < nbFastest);
+}
+
+/* Before a step: applies the speed limit, and stops a body that would overflow, so that it takes no other with it. */
+void nbCheckSpeed(nbBody *body, dReal dt);
+
 /* Applies one step's damping, and the speed limit. */
 void nbDamp(nbBody *body);
-void nbLimitSpin(nbBody *body);

@@ -19,12 +19,14 @@ static void addForce(const char *function, nbBody *body, nbVec3 force, Axes forc
     force = toWorld(body, force, forceAxes);
     accumulate(body->motion.force, force);
     accumulate(body->motion.torque, nbCross(arm, force));
+    nbNotePush(body);
   }
 }
 
 static void addTorque(const char *function, nbBody *body, nbVec3 torque, Axes axes) {
   if (checkVector(function, body, "the torque", torque)) {
     accumulate(body->motion.torque, toWorld(body, torque, axes));
+    nbNotePush(body);
   }
 }
 
@@ -58,12 +60,14 @@ void dBodyAddRelTorque(dBodyID body, dReal x, dReal y, dReal z) { addTorque(__fu
 void dBodySetForce(dBodyID body, dReal x, dReal y, dReal z) {
   if (checkVector(__func__, body, "the force", nbVec(x, y, z))) {
     nbVecTo(body->motion.force, nbVec(x, y, z));
+    nbNotePush(body);
   }
 }
 
 void dBodySetTorque(dBodyID body, dReal x, dReal y, dReal z) {
   if (checkVector(__func__, body, "the torque", nbVec(x, y, z))) {
     nbVecTo(body->motion.torque, nbVec(x, y, z));
+    nbNotePush(body);
   }
 }
 

@@ -64,6 +64,7 @@ void nbApplyMass(nbBody *body, bool dynamic) {
   }
   motion->inverseMass = dynamic ? 1 / body->mass : 0;
   motion->flags = (motion->flags & ~(uint32_t)nbMotionAnisotropic) | (dynamic && anisotropic ? nbMotionAnisotropic : 0);
+  nbNotePush(body);
 }
 
 bool nbRecordMass(const char *function, nbBody *body, const dMass *mass) {

@@ -36,7 +36,7 @@ static void noteDamping(nbBody *body) {
   const nbDamping *damping = &body->damping;
   bool damped = damping->linear != 0 || damping->angular != 0 || nbIsFinite(damping->maxSpin);
   body->motion.maxSpin = damping->maxSpin;
-  body->world->limitsSpin |= nbIsFinite(damping->maxSpin);
+  body->world->checksSpeeds |= nbIsFinite(damping->maxSpin);
   body->flags = damped ? body->flags | nbBodyDamped : body->flags & ~(uint32_t)nbBodyDamped;
 }
 
@@ -87,15 +87,27 @@ static void slow(dReal *velocity, dReal share, dReal threshold) {
   }
 }
 
-void nbLimitSpin(nbBody *body) {
+static void limitSpin(nbBody *body) {
   dReal spin = nbLength(nbVecFrom(body->motion.spin));
   if (spin > body->damping.maxSpin) {
     nbVecTo(body->motion.spin, nbScale(nbVecFrom(body->motion.spin), body->damping.maxSpin / spin));
   }
 }
 
+void nbCheckSpeed(nbBody *body, dReal dt) {
+  nbMotion *motion = &body->motion;
+  limitSpin(body);
+  if (!(nbSpeedAfter(motion, dt) < nbFastest)) {
+    nbStore(motion->velocity, nbSplat(0));
+    nbStore(motion->spin, nbSplat(0));
+    nbStore(motion->force, nbSplat(0));
+    nbStore(motion->torque, nbSplat(0));
+    motion->flags |= nbMotionFailed;
+  }
+}
+
 void nbDamp(nbBody *body) {
-  nbLimitSpin(body);
+  limitSpin(body);
   slow(body->motion.velocity, body->damping.linear, body->damping.linearThreshold);
   slow(body->motion.spin, body->damping.angular, body->damping.angularThreshold);
 }

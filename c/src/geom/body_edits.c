@@ -77,6 +77,7 @@ void dBodySetQuaternion(dBodyID body, const dQuaternion quaternion) {
 void dBodySetLinearVel(dBodyID body, dReal x, dReal y, dReal z) {
   if (nbCheckGiven(__func__, "body", body) && nbCheckFinite3(__func__, "the velocity", x, y, z)) {
     nbVecTo(body->motion.velocity, nbVec(x, y, z));
+    nbNotePush(body);
     nbQueueGeoms(body); // Their reach follows the speed.
   }
 }

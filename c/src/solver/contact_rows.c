@@ -86,7 +86,7 @@ void nbAddJointForce(dJointFeedback *report, const nbRow *row, dReal force) {
 }
 
 void nbShareFriction(const nbManifold *manifold, const dReal *loads, nbVec3 friction, dReal twist, nbVec3 *shares) {
-  dReal weights[nbMaxManifoldPoints], load = 0, spread = 0;
+  dReal weights[nbMaxManifoldPoints] = {0}, load = 0, spread = 0;
   nbVec3 around[nbMaxManifoldPoints];
   for (int i = 0; i < manifold->count; i++) {
     load += loads[i];

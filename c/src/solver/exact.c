@@ -66,7 +66,7 @@ static void move(nbMotion *motion, const double *velocities, dReal dt) {
   dReal rate = nbLength(spin);
   spin = rate > motion->maxSpin ? nbScale(spin, motion->maxSpin / rate) : spin;
   nbVec3 position = nbAddScaled(nbPosition(&motion->pose), velocity, dt);
-  if (nbVecIsFinite(position) && nbIsFinite(nbLengthSquared(nbScale(spin, dt)))) {
+  if (!(motion->flags & nbMotionFailed) && nbVecIsFinite(position) && nbIsFinite(nbLengthSquared(nbScale(spin, dt)))) {
     nbQuat rotation = nbLengthSquared(spin) > 0 ? turned(motion, spin, dt) : nbQuatFrom(motion->quaternion);
     nbQuatTo(motion->quaternion, rotation);
     motion->pose = nbPoseFromQuat(position, rotation);

@@ -69,18 +69,17 @@ void nbLandMotions(nbMotion *const *motions, const nbWide *shifts, const nbWide 
                             nbTranspose(m.x.z, m.y.z, m.z.z, zero), nbTranspose(q.w, q.x, q.y, q.z),
                             nbTranspose(spin.x, spin.y, spin.z, zero)};
   memcpy(out, parts, sizeof out);
-  // Squares of these must stay finite in the next step.
   const nbMask xyz = {-1, -1, -1, 0};
-  const float fastest = 1e15F, farthest = 1e30F;
-  int turnsWell = nbMaskBits((nbWideAbs(rotation.w) < 2.0F) & (nbWideDot(spin, spin) < fastest * fastest));
+  const float farthest = 1e30F;
+  int turnsWell = nbMaskBits((nbWideAbs(rotation.w) < 2.0F) & (nbWideDot(spin, spin) < nbFastest * nbFastest));
   for (int lane = 0; lane < nbLanes; lane++) {
     positions[lane] = nbKeep(xyz, nbLoad(motions[lane]->pose.position) + shifts[lane]);
   }
   for (int lane = 0; lane < nbLanes; lane++) {
     nbMotion *motion = motions[lane];
     nbWide velocity = nbKeep(xyz, velocities[lane]);
-    if ((turnsWell >> lane & 1) &&
-        nbMaskBits((nbWideAbs(positions[lane]) < farthest) & (nbWideAbs(velocity) < fastest)) == 15) {
+    if ((turnsWell >> lane & 1) && !(motion->flags & nbMotionFailed) &&
+        nbMaskBits((nbWideAbs(positions[lane]) < farthest) & (nbWideAbs(velocity) < nbFastest)) == 15) {
       nbStore(motion->pose.position, flushTiny(positions[lane]));
       nbStore(motion->pose.rotation, out[0][lane]);
       nbStore(motion->pose.rotation + 4, out[1][lane]);

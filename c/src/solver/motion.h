@@ -8,8 +8,11 @@ enum {
   nbMotionGyroscopic = 2,
   nbMotionAnisotropic = 4, /* Its principal moments differ. */
   nbMotionFiniteRotation = 8,
-  nbMotionFailed = 16 /* A step gave numbers that are not finite, and so left the pose as it was. */
+  nbMotionFailed = 16 /* A step gave numbers that are not finite, and so leaves the pose as it was. */
 };
+
+/* In m/s or rad/s. The square of anything slower is still a float, with room for the lever arms of a step. */
+#define nbFastest 1e15F
 
 /* Every array is four wide, so that a SIMD load reads it whole. A vector's fourth number is 0. */
 typedef struct nbMotion {

@@ -4,11 +4,11 @@
 #include "geom/waking.h"
 
 /* A shorter step changes nothing that a float can hold, and would overflow the forces. */
-static const dReal shortestStep = 1e-12F, longestStep = 1e6F;
+static const dReal shortestStep = 1e-12F;
 
 bool nbBeginStep(const char *function, nbStep *step, nbWorld *world, dReal dt, int *result) {
   *result = 0;
-  if (!nbCheckGiven(function, "world", world) || !nbCheckRange(function, "the timestep", dt, 0, longestStep) ||
+  if (!nbCheckGiven(function, "world", world) || !nbCheckRange(function, "the timestep", dt, 0, nbLongestStep) ||
       !nbCheckNotStepping(function, world)) {
     return false;
   }
@@ -92,8 +92,8 @@ bool nbSolveStep(nbStep *step) {
       ((!step->builtIn || world->contactJoints.count > 0) && !nbSpreadWaking(step)) || !keepAwakeConstraints(step)) {
     return false;
   }
-  for (int i = 0; i < world->awake.count && world->limitsSpin; i++) {
-    nbLimitSpin(world->awake.items[i]);
+  for (int i = 0; i < world->awake.count && world->checksSpeeds; i++) {
+    nbCheckSpeed(world->awake.items[i], step->dt);
   }
   if (step->builtIn && world->pass.sweeping) {
     step->fast = nbTake(step->scratch, nbFastBody, world->awake.count);
