@@ -167,7 +167,7 @@ coverage)
   cmake -S c -B build/coverage -DNESTBOX_TESTS=ON -DNESTBOX_COVERAGE=ON
   cmake --build build/coverage --parallel "$JOBS"
   find build/coverage -name '*.gcda' -delete
-  ctest --test-dir build/coverage --output-on-failure --parallel "$JOBS"
+  ctest --test-dir build/coverage --exclude-regex example --output-on-failure --parallel "$JOBS"
   node tools/coverage.mjs
   ;;
 wasm) build_wasm ;;

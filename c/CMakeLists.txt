@@ -41,6 +41,13 @@ target_link_libraries(nestbox PUBLIC m Threads::Threads)
 
 include(cmake/install.cmake)
 
+if(NESTBOX_COVERAGE)
+  # Only wasm runs these, where nothing is counted, so they are listed as never reached.
+  file(GLOB wasm_only CONFIGURE_DEPENDS wasm/*.c unpack/*.c tutorial/*.c)
+  add_library(wasm_only OBJECT ${wasm_only})
+  target_link_libraries(wasm_only nestbox)
+endif()
+
 set(fuzz_targets calls collide builders)
 if(NESTBOX_FUZZ)
   foreach(name ${fuzz_targets})

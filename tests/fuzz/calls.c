@@ -1,6 +1,8 @@
 /* Any sequence of calls leaves every body finite, and replays to the same bits from a snapshot. */
 #include "input.h"
 
+#include <string.h>
+
 enum { slots = 12 };
 
 /* Handles, so that no call is made on something that has gone with its space or its group, or in a restore. */
@@ -192,6 +194,19 @@ static void stepTwice(void) {
   nbTraceStop(all.context);
 }
 
+/* The saved text is as long as was said, closes what it opens, and has no number that JSON lacks. */
+static void save(void) {
+  int length = nbWorldWriteScene(all.world, all.root, 0.01F, NULL, 0), open = 0;
+  char *text = malloc((size_t)length + 1);
+  REQUIRE(length > 0 && nbWorldWriteScene(all.world, all.root, 0.01F, text, length + 1) == length);
+  for (int i = 0; i < length; i++) {
+    open += (text[i] == '{' || text[i] == '[') - (text[i] == '}' || text[i] == ']');
+    REQUIRE(open >= 0 && text[i] != 0);
+  }
+  REQUIRE(open == 0 && !strstr(text, "nan") && !strstr(text, "inf"));
+  free(text);
+}
+
 static void changeWorld(Numbers n) {
   nbContactInfo contacts[8];
   nbExplanation explanation;
@@ -267,6 +282,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   while (input.left > 0) {
     act();
   }
+  save();
   dWorldDestroy(all.world);
   dJointGroupDestroy(all.groups[1]);
   dSpaceDestroy(all.root);
