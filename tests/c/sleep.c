@@ -184,7 +184,21 @@ static void bodiesDisabledByHandWakeLayerByLayerInOneStep(void) {
   CHECK(dBodyIsEnabled(boxes[0]));
 }
 
-RUN_TESTS(TEST(aBodyFallsWhenItsSupportChanges), TEST(aBodyFallsWhenItsSupportShrinks), TEST(aChangeOfGravityWakesIt),
-          TEST(aGeomPutInItsWayWakesIt), TEST(aSupportThatSinksTakesItAlong), TEST(aStackSleepsAndWakesAsOne),
-          TEST(sleepingBodiesCostNoTests), TEST(aSlowRollDoesNotStop), TEST(aSmallSwingGoesOn),
-          TEST(aHangingBodyFallsWhenItsJointGoes), TEST(bodiesDisabledByHandWakeLayerByLayerInOneStep))
+/* With ODE's default rule, ten slow steps are enough to sleep, and undoing an overlap takes longer. */
+static void bodiesInsideEachOtherPartBeforeTheySleep(void) {
+  FOR_BOTH_PATHS(path) {
+    begin(path);
+    dWorldSetAutoDisableFlag(rig.world, 1);
+    addFloor();
+    dBodyID left = addCube(1, 0, 0.5, 0), right = addCube(1, 0.5, 0.5, 0);
+    run(120);
+    CHECK_RANGE(dBodyGetPosition(right)[0] - dBodyGetPosition(left)[0], 0.99, 1.05);
+    CHECK(!dBodyIsEnabled(left) && !dBodyIsEnabled(right));
+  }
+}
+
+RUN_TESTS(TEST(bodiesInsideEachOtherPartBeforeTheySleep), TEST(aBodyFallsWhenItsSupportChanges),
+          TEST(aBodyFallsWhenItsSupportShrinks), TEST(aChangeOfGravityWakesIt), TEST(aGeomPutInItsWayWakesIt),
+          TEST(aSupportThatSinksTakesItAlong), TEST(aStackSleepsAndWakesAsOne), TEST(sleepingBodiesCostNoTests),
+          TEST(aSlowRollDoesNotStop), TEST(aSmallSwingGoesOn), TEST(aHangingBodyFallsWhenItsJointGoes),
+          TEST(bodiesDisabledByHandWakeLayerByLayerInOneStep))

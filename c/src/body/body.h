@@ -26,6 +26,7 @@ typedef struct nbSleepRule {
 enum {
   nbBodyDamped = 1,    /* Its damping or speed limit can change something. */
   nbBodyStopped = 2,   /* Waiting for nbWorldTakeStoppedBody. */
+  nbBodyDrifting = 16, /* Its last step moved it further than its velocity explains. */
   nbBodyDisturbed = 8, /* An edit has put something in its way. */
   nbBodyTeleported = 4 /* The user has moved it since its last step. */
 };

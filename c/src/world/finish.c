@@ -35,6 +35,15 @@ NB_INLINE bool hasFastGeom(const nbStep *step, const nbBody *body) {
   return fast && nbIsDynamic(body);
 }
 
+/* The quick stepper undoes overlap and joint error without leaving any velocity, so only the pose shows that motion.
+ * Under a centimetre a second, or rounding, it is a stack settling, which need not keep anything awake. */
+NB_INLINE bool isDrifting(const nbStep *step, const nbBody *body) {
+  const nbWide position = nbLoad(body->motion.pose.position);
+  nbWide shift = nbWideAbs(position - step->world->poses.items[body->slot].position);
+  nbWide speed = nbWideAbs(nbLoad(body->motion.velocity)) + nbMax(body->sleep.linearThreshold, 0.01F);
+  return (nbMaskBits(shift > speed * step->dt + nbWideAbs(position) * 4e-7F) & 7) != 0;
+}
+
 static void finishSome(void *argument, int begin, int end) {
   enum { burst = 16 };
   Finishing *finishing = argument;
@@ -50,8 +59,11 @@ static void finishSome(void *argument, int begin, int end) {
     if (body->flags & nbBodyDamped) {
       nbDamp(body);
     }
-    body->flags &= ~(uint32_t)nbBodyTeleported;
-    maySleep |= body->sleep.enabled != 0;
+    body->flags &= ~(uint32_t)(nbBodyTeleported | nbBodyDrifting);
+    if (body->sleep.enabled) {
+      maySleep = true;
+      body->flags |= isDrifting(finishing->step, body) ? nbBodyDrifting : 0;
+    }
     needsCare |= body->moved || (body->motion.flags & nbMotionFailed);
     finishing->geoms[i] =
         body->geoms && !body->geoms->nextOnBody && !hasFastGeom(finishing->step, body) ? body->geoms : NULL;

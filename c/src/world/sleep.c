@@ -10,7 +10,8 @@ static bool isStill(nbBody *body) {
     velocity = body->meanVelocity = nbAddScaled(body->meanVelocity, nbSub(velocity, body->meanVelocity), weight);
     spin = body->meanSpin = nbAddScaled(body->meanSpin, nbSub(spin, body->meanSpin), weight);
   }
-  return nbLengthSquared(velocity) <= rule->linearThreshold * rule->linearThreshold &&
+  return !(body->flags & nbBodyDrifting) &&
+         nbLengthSquared(velocity) <= rule->linearThreshold * rule->linearThreshold &&
          nbLengthSquared(spin) <= rule->angularThreshold * rule->angularThreshold;
 }
 
