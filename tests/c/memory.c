@@ -58,6 +58,8 @@ static void live(nbContext *context) {
     }
   }
   nbSpaceCountTests(zoo.root, dHashSpaceClass);
+  dContactGeom hit;
+  nbSpaceCastRay(zoo.root, &(nbRayQuery){.start = {0, 9, 0}, .direction = {0, -1, 0}, .length = 20}, &hit);
   nbSnapshot *snapshot = nbSnapshotCreate(context);
   dJointGroupDestroy(zoo.contacts);
   dWorldDestroy(zoo.world);

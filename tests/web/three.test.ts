@@ -237,6 +237,30 @@ test("a SimulationView follows motion, additions and removals", async () => {
   expect(scene.children).toEqual([]);
 });
 
+test("after advance, a view and a synced mesh are drawn between two steps", async () => {
+  const sim = await load({ world: { gravity: [0, 0, 0] } });
+  const [sync, crate] = [new MeshSync(sim), mesh()];
+  sync.add(crate, { velocity: [6, 0, 0] });
+  const view = new SimulationView(sim);
+  sim.advance(2.5 / 60);
+  sync.update();
+  view.update();
+  // One step behind the clock, at 0.1 m a step.
+  expect(crate.position.x).toBeCloseTo(0.15, 5);
+  expect(new T.Box3().setFromObject(view).max.x).toBeCloseTo(0.65, 5);
+});
+
+test("a body falls when the static mesh under it is removed", async () => {
+  const sim = await load({});
+  const [sync, shelf, crate] = [new MeshSync(sim), mesh(), mesh(undefined, { position: [0, 1, 0] })];
+  sync.addStatic(shelf);
+  const body = sync.add(crate);
+  expect(run(sim, 90).bodies[0].asleep).toBe(true);
+  sync.remove(shelf);
+  run(sim, 30);
+  expect(body.position.y).toBeCloseTo(1 - 9.81 / 8, 1);
+});
+
 describe("a ContactView", () => {
   function dotsOf(view) {
     const dots = [];

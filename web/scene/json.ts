@@ -1,5 +1,5 @@
 import { fail, SceneError } from "./errors.js";
-import { LIMITS } from "./limits.js";
+import { countLists, LIMITS } from "./limits.js";
 import { findSyntaxFault, locate } from "./locate.js";
 
 /** Space that JSON does not know, as a web page, a word processor or a Japanese input method leaves it. */
@@ -8,6 +8,8 @@ const ODD_SPACE = /[\v\f\u00a0\u2000-\u200b\u2028\u2029\u202f\u3000\ufeff]/;
 const codesOf = (marks: string): number[] => Array.from(marks, (mark) => mark.charCodeAt(0));
 const [TAB, LINE_FEED, RETURN, SPACE, QUOTE, COMMA, SLASH, COLON, BACKSLASH] = codesOf('\t\n\r ",/:\\');
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = codesOf("[]{}");
+/** Shorter lists are vectors, or too short to matter. */
+const LONG_LIST = 16;
 const LINE_END = /[\r\n]|$/g;
 
 function endOfLine(text: string, from: number): number {
@@ -36,6 +38,11 @@ function refuse(text: string, offset: number, cause: string): never {
 function scan(text: string): { json: string; keys: number } {
   const blanks: number[] = [];
   const mostContainers = LIMITS.containers;
+  const count = countLists();
+  /** For each open list or object: where its key starts and ends, if it has one, and its commas so far. */
+  const [keyStarts, keyEnds, commas] = [0, 1, 2].map(() => new Int32Array(LIMITS.nesting + 1));
+  let stringStart = 0;
+  let stringEnd = 0;
   let depth = 0;
   let keys = 0;
   let containers = 0;
@@ -64,18 +71,30 @@ function scan(text: string): { json: string; keys: number } {
       else blanks.push(i, i + 1);
       continue;
     }
-    if (code === QUOTE) i = endOfString(text, i);
-    else if (code === COLON) keys++;
+    if (code === QUOTE) {
+      stringStart = i + 1;
+      stringEnd = i = endOfString(text, i);
+    } else if (code === COLON) keys++;
     else if (code === COMMA) {
       // A comma with nothing before it is left for the parser to refuse.
       comma = previous === OPEN_LIST || previous === OPEN_OBJECT ? -1 : i;
+      commas[depth]++;
       if (++values > LIMITS.values) refuse(text, i, `has more than ${LIMITS.values} values`);
     } else if (code === OPEN_LIST || code === OPEN_OBJECT) {
       if (++depth > LIMITS.nesting) refuse(text, i, `nests more than ${LIMITS.nesting} deep`);
       containers++;
+      commas[depth] = 0;
+      keyStarts[depth] = stringStart;
+      keyEnds[depth] = previous === COLON ? stringEnd : stringStart;
     } else if (code === CLOSE_LIST || code === CLOSE_OBJECT) {
-      depth--;
       if (previous === COMMA && comma >= 0) blankComma(blanks, comma);
+      if (code === CLOSE_LIST && commas[depth] >= LONG_LIST) {
+        const key = text.slice(keyStarts[depth], keyEnds[depth]);
+        const cause = count(key, depth - 1, commas[depth] + (previous === COMMA ? 0 : 1));
+        if (cause) refuse(text, keyStarts[depth] - 1, `${key} ${cause}`);
+      }
+      // One bracket too many is left for the parser to refuse.
+      depth = Math.max(depth - 1, 0);
     }
 
     previous = code;

@@ -30,9 +30,39 @@ export const LIMITS = {
 
 type Counted = "bodies" | "geoms" | "spaces" | "joints" | "triangles" | "hullPoints" | "repeatedHullPoints" | "heights";
 
-export function tooMany(path: Path, total: number, what: Counted): never {
+function excess(total: number, what: Counted): string {
   const noun = what.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
-  throw new LimitError([{ path, cause: `brings the scene to ${total} ${noun}; the limit is ${LIMITS[what]}` }]);
+  return `brings the scene to ${total} ${noun}; the limit is ${LIMITS[what]}`;
+}
+
+export function tooMany(path: Path, total: number, what: Counted): never {
+  throw new LimitError([{ path, cause: excess(total, what) }]);
+}
+
+/** What the items of a list count as, by its key. */
+const LISTS = new Map<string, Counted>([
+  ["bodies", "bodies"],
+  ["joints", "joints"],
+  ["children", "geoms"],
+  ["indices", "triangles"],
+  ["points", "hullPoints"],
+  ["heights", "heights"],
+]);
+
+/**
+ * Counts the long lists of a text that has not been parsed, which is most of the time of reading it. The function that
+ * it returns takes each list's key, depth and length, and gives the cause once a limit is certainly passed.
+ */
+export function countLists(): (key: string, depth: number, items: number) => string | undefined {
+  const totals: Partial<Record<Counted, number>> = {};
+  return (key, depth, items) => {
+    const what = LISTS.get(key.toLowerCase());
+    // A joint has a list of bodies too.
+    if (!what || (what === "bodies" && depth > 1)) return undefined;
+    totals[what] = (totals[what] ?? 0) + (what === "triangles" ? Math.floor(items / 3) : items);
+    const most = LIMITS[what] + (what === "geoms" ? LIMITS.spaces : 0);
+    return totals[what] > most ? excess(totals[what], what) : undefined;
+  };
 }
 
 const NONE: readonly unknown[] = [];
