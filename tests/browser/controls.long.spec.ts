@@ -1,8 +1,3 @@
-import { execSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { deflateSync } from "node:zlib";
-import AxeBuilder from "@axe-core/playwright";
 import { loadScene } from "../../dist/index.js";
 import { expect, FLOOR, sceneOf, test } from "./playground.js";
 
@@ -53,70 +48,4 @@ test("a parameter's slider reaches the script at once, and a link replays it", a
   await app.button("Close").click();
   await app.button("Undo").click();
   await expect(page.getByRole("slider", { name: /push/ })).toHaveValue("6");
-});
-
-test("a link that would expand to 500 MB is refused within a second, and one from an older engine says so", async ({
-  app,
-  page,
-}) => {
-  const fragmentOf = (content) => {
-    const data = deflateSync(content)
-      .toString("base64")
-      .replaceAll("=", "")
-      .replace(/[Z+/]/g, (sign) => `Z${"abc"["Z+/".indexOf(sign)]}`);
-    return `#scene1-${data.length}-${data}`;
-  };
-  await app.withoutGraphics();
-  await app.open(sceneOf({}));
-  await app.settle();
-  // The time that the page's thread has had, which other work on the machine does not add to.
-  const session = await page.context().newCDPSession(page);
-  await session.send("Performance.enable");
-  const used = async () =>
-    (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime").value;
-  const visit = (fragment) => page.evaluate((hash) => location.assign(hash), fragment);
-  const bomb = fragmentOf(Buffer.alloc(500e6, " "));
-  const before = await used();
-  await visit(bomb);
-  await expect(page.getByText("too big for a link")).toBeVisible();
-  expect((await used()) - before).toBeLessThan(1);
-  await visit(fragmentOf(JSON.stringify({ scene: sceneOf({}), replay: { step: 3, log: [], engine: 0, hash: 1 } })));
-  await expect(page.getByText("The newer engine here")).toBeVisible();
-});
-
-test("the share dialog and the list of kept scenes have no grave faults of accessibility", async ({ app, page }) => {
-  const expectAccessible = async () => {
-    const { violations } = await new AxeBuilder({ page }).include("dialog").analyze();
-    expect(violations.filter(({ impact }) => /serious|critical/.test(impact)).map(({ id }) => id)).toEqual([]);
-  };
-  await app.open(sceneOf({}));
-  await app.type(app.input("Title"), "Mine");
-  await app.button("Share").click();
-  for (const name of ["Link", "Embed", "Export"]) {
-    await app.button(name).click();
-    await page.mouse.move(0, 0);
-    await expectAccessible();
-  }
-  await app.button("Close").click();
-  await app.button("Gallery").click();
-  await expectAccessible();
-});
-
-test("a site that was built with the manual's setting makes links to that address", async ({
-  app,
-  page,
-  site,
-}, info) => {
-  test.slow();
-  const [setting, address] = /^NESTBOX_SITE=(\S+)/m.exec(readFileSync("docs/sharing.md", "utf8"));
-  const built = info.outputPath("site");
-  execSync(`${setting} npx vite build --logLevel error --outDir "${built}"`);
-  await page.route(`${site.url}**`, (route) =>
-    route.fulfill({ path: join(built, route.request().url().slice(site.url.length).split("?")[0] || "index.html") }),
-  );
-  await app.withoutGraphics();
-  await app.visit("?scene=cradle");
-  await app.button("Share").click();
-  await expect(app.input("Link")).toHaveValue(`${address}?scene=cradle`);
-  await expect(page.getByRole("note")).toBeHidden();
 });

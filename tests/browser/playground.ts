@@ -60,11 +60,12 @@ export function drive(page, site) {
       await app.choose(() => app.button("Open a file").click(), { "scene.json": text });
       await expect(page.getByRole("heading", { level: 1 })).toHaveText(scene.title ?? "Opened");
     },
-    async download(button) {
-      const download = page.waitForEvent("download");
+    async downloaded(button) {
+      const download = page.waitForEvent("download", { timeout: 100_000 });
       await app.button(button).click();
-      return readFile(await (await download).path(), "utf8");
+      return download;
     },
+    download: async (button) => readFile(await (await app.downloaded(button)).path(), "utf8"),
     savedText: () => app.download("Save as a file"),
     saved: async () => JSON.parse(await app.savedText()),
     async menu(button, item) {

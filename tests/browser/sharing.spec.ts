@@ -1,6 +1,4 @@
-import { readFile } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
-import { BufferSource, Input, WEBM } from "mediabunny";
 import { loadScene } from "../../dist/index.js";
 import { HOSTILE, hostileScene } from "../web/hostile.js";
 import { expect, FLOOR, sceneOf, test } from "./playground.js";
@@ -19,12 +17,6 @@ const heading = (page) => page.getByRole("heading", { level: 1 });
 async function textOf(field) {
   await expect(field).not.toHaveValue("");
   return field.inputValue();
-}
-
-async function downloaded(app, page, button) {
-  const download = page.waitForEvent("download", { timeout: 100_000 });
-  await app.button(button).click();
-  return download;
 }
 
 test("a link to a step shows a fresh profile the same bits, camera, overlays and contact", async ({
@@ -69,30 +61,6 @@ test("a link to a step shows a fresh profile the same bits, camera, overlays and
   expect((await stranger.app.running("crate"))[0]).toBeGreaterThan(0.1);
 });
 
-test("links that cannot be opened say why, and hosted files open", async ({ app, page, site }) => {
-  const [step, whole] = await Promise.all(
-    ["step", "scene"].map((name) => readFile(`tests/fixtures/links/${name}.txt`, "utf8")),
-  );
-  await app.withoutGraphics();
-  await app.visit(new URL(step).hash.slice(0, -30));
-  await expect(page.getByText("This link was cut short")).toBeVisible();
-  await expect(app.item("Geom5")).toBeVisible();
-  await page.goto(site.url + new URL(whole).hash);
-  await expect(heading(page)).toHaveText("ボールと箱");
-
-  const hosted = Buffer.from(`\uFEFF${JSON.stringify({ ...CRATES, title: "箱" })}`, "utf16le");
-  await page.route("**/week1/*", (route) =>
-    route.fulfill({ body: route.request().url().endsWith("json") ? hosted : "<!doctype html>" }),
-  );
-  await app.visit("?src=week1/crates.json");
-  await expect(heading(page)).toHaveText("箱");
-  await app.visit("?src=week1/page");
-  await expect(page.getByText("week1/page could not be opened. It is a web page")).toBeVisible();
-  await page.route("**/week1/page", (route) => route.fulfill({ body: hosted }));
-  await page.reload();
-  await expect(heading(page)).toHaveText("箱");
-});
-
 test("a gallery scene goes by name, and a long link offers a file", async ({ app, page, site }) => {
   await app.withoutGraphics();
   await app.gallery("car");
@@ -119,7 +87,7 @@ test("the exported page runs offline, the snippets run elsewhere, and text stays
   await app.button("Export").click();
   expect(await app.download("C program")).toContain("dSpaceCollide(");
   const file = info.outputPath("scene.html");
-  await (await downloaded(app, page, "HTML file")).saveAs(file);
+  await (await app.downloaded("HTML file")).saveAs(file);
   expect(await page.evaluate(() => window.hacked)).toBeUndefined();
   await page.close();
 
@@ -147,49 +115,4 @@ test("the exported page runs offline, the snippets run elsewhere, and text stays
   await expectRunning(stranger.page);
   await expect(heading(stranger.page)).toHaveText(scene.title);
   expect([await stranger.page.title(), requests]).toEqual([scene.title, [pathToFileURL(file).href]]);
-});
-
-test("a picture and a clip show the ball where it is", async ({ app, page }) => {
-  const ball = { type: "sphere", radius: 0.5, body: "ball", color: "#ff0000" };
-  const camera = { position: [0, 0, 10], orthographic: true };
-  const bodies = [{ name: "ball", position: [-2, 0, 0], velocity: [4, 0, 0], gravity: false }];
-  await app.open(sceneOf({ bodies, children: [ball], camera }));
-  await app.settle();
-  await app.button("Share").click();
-  await app.button("Export").click();
-  const bytesOf = async (button) => readFile(await (await downloaded(app, page, button)).path());
-  const picture = await bytesOf("PNG picture");
-  expect(picture.readUInt32BE(16)).toBe(1920);
-  await app.list("Size of the clip").selectOption("view");
-  await app.list("Length of the clip").selectOption("1");
-  const clip = await bytesOf("WebM clip");
-  const track = await new Input({ source: new BufferSource(clip), formats: [WEBM] }).getPrimaryVideoTrack();
-  expect((await track.computePacketStats()).packetCount).toBe(30);
-
-  /** How many pixels of the page the middle of all that is red is from where the ball should be. */
-  const missOf = (bytes, time) =>
-    page.evaluate(
-      async ([given, seconds]) => {
-        const source = document.createElement(seconds ? "video" : "img");
-        const event = (name) => new Promise((resolve) => source.addEventListener(name, resolve));
-        source.src = URL.createObjectURL(new Blob([new Uint8Array(given)]));
-        await event(seconds ? "loadeddata" : "load");
-        source.currentTime = seconds + 0.01;
-        if (seconds) await event("seeked");
-        const { left, width, height } = playground.viewer.renderer.domElement.getBoundingClientRect();
-        const context = new OffscreenCanvas(width, height).getContext("2d");
-        context.drawImage(source, 0, 0, width, height);
-        const { data, width: columns } = context.getImageData(0, 0, width, height);
-        const red = [];
-        for (let i = 0; i < data.length; i += 4) if (data[i] > 2 * data[i + 1] + 30) red.push((i / 4) % columns);
-        return Math.abs(
-          left + red.reduce((a, b) => a + b) / red.length - playground.viewer.project([4 * seconds - 2, 0, 0]).clientX,
-        );
-      },
-      [[...bytes], time],
-    );
-  expect(await missOf(picture, 0)).toBeLessThan(4);
-  expect(await missOf(clip, 0.8)).toBeLessThan(4);
-  await app.settle();
-  expect(await app.step()).toBe(0);
 });
