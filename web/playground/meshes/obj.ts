@@ -26,22 +26,14 @@ function* statementsOf(text: string): Generator<{ line: number; keyword: string;
   if (begun) throw new MeshFileError("cut", { line: begun.line });
 }
 
-const [TAB, LINE_FEED, RETURN, SPACE, HASH, F] = [..."\t\n\r #f"].map((character) => character.charCodeAt(0));
-const LOWER_CASE = 32;
-
 /** At least how many triangles there are. It makes no strings, so that too large a file is refused at once. */
 function countTriangles(text: string): number {
-  let [triangles, words, isFace, inWord] = [0, 0, false, false];
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code === LINE_FEED || code === RETURN) words = 0;
-    else if (code === HASH) isFace = false;
-    const blank = code === SPACE || code === TAB || code === LINE_FEED || code === RETURN;
-    if (!blank && !inWord) {
-      if (++words === 1) isFace = (code | LOWER_CASE) === F;
-      else if (isFace && words > 3) triangles++;
-    }
-    inWord = !blank;
+  const firstTwoCorners = /^[ \t]*f(?:[ \t]+[-+\d/]+){2}/gim;
+  const nextCorner = /[ \t]+[-+\d/]+/y;
+  let triangles = 0;
+  while (firstTwoCorners.test(text)) {
+    nextCorner.lastIndex = firstTwoCorners.lastIndex;
+    while (nextCorner.test(text)) triangles++;
   }
   return triangles;
 }
