@@ -134,6 +134,7 @@ build_wasm() {
 }
 
 build_library() {
+  [[ ${NESTBOX_SITE:-https://} =~ ^https?:// ]] || fail "NESTBOX_SITE is $NESTBOX_SITE, but must start with https:// or http://"
   build_wasm
   npx vite build --config vite.library.config.ts --logLevel warn
   npx tsc -p tsconfig.library.json

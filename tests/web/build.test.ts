@@ -37,6 +37,15 @@ test("without conda it turns to emsdk", () => {
   expect(stderr).toContain("emsdk install 3.1.58\nemsdk activate 3.1.58");
 });
 
+test("an address of the site that links could not use is refused", () => {
+  const env = { ...process.env, NESTBOX_SITE: "example.org" };
+  const { status, stderr } = spawnSync("./build.sh", ["all"], { env, encoding: "utf8" });
+  expect([status, stderr]).toEqual([
+    1,
+    "build.sh: NESTBOX_SITE is example.org, but must start with https:// or http://\n",
+  ]);
+});
+
 test("with none of them it says what to install", () => {
   const { status, stderr } = runWith({});
   expect(status).toBe(1);
