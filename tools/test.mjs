@@ -21,6 +21,9 @@ function counted(report, ok) {
   return { passed: cases.length - failed - skipped, failed: ok && cases.length > 0 ? failed : Math.max(failed, 1) };
 }
 
+const built = new Map();
+const buildOnce = (target) => built.get(target) ?? built.set(target, run("./build.sh", target)).get(target);
+
 const QUICK_STAGES = {
   lint: () => [
     single(run("npx", "biome", "ci", "--error-on-warnings")),
@@ -37,12 +40,12 @@ const QUICK_STAGES = {
     ];
   },
   web: () => {
-    if (!run("./build.sh", "native") || !run("./build.sh", "library")) return [single(false)];
+    if (!buildOnce("native") || !buildOnce("all")) return [single(false)];
     const reporters = ["--reporter=default", "--reporter=junit", `--outputFile.junit=${REPORTS}/web.xml`];
     return [counted("web.xml", run("npx", "vitest", "run", ...reporters))];
   },
   browser: () => {
-    if (!run("./build.sh", "all")) return [single(false)];
+    if (!buildOnce("all")) return [single(false)];
     return [counted("browser.xml", run("npx", "playwright", "test"))];
   },
 };

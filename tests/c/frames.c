@@ -106,7 +106,7 @@ static void aRayFollowsItsBodyAndItsOptions(void) {
   GIVES(dGeomRayGet(ray, start, result), 0.6, 0.8, 0);
   CHECK_VECTOR(dBodyGetPosition(body), 2, 0, 0, CLOSE);
 
-  dContactGeom hit;
+  dContactGeom hit = {0};
   CHECK_EQUAL(dCollide(ray, wall, 1, &hit, sizeof hit), 0);
   dGeomRaySetLength(ray, 7);
   CHECK(dGeomRayGetLength(ray) == 7 && dCollide(ray, wall, 1, &hit, sizeof hit));
@@ -138,7 +138,7 @@ static void aMeshIsTheSameFromEachKindOfArray(void) {
     }
     dGeomID mesh = dCreateTriMesh(NULL, data, NULL, NULL, NULL), ball = dCreateSphere(NULL, 0.5F);
     dGeomSetPosition(ball, 0.5F, 0.4F, 0.5F);
-    dContactGeom contact;
+    dContactGeom contact = {0};
     CHECK(dGeomTriMeshGetTriMeshDataID(mesh) == data && dCollide(ball, mesh, 1, &contact, sizeof contact));
     CHECK_NEAR(contact.depth, 0.1, CLOSE);
     CHECK_VECTOR(contact.normal, 0, 1, 0, CLOSE);
