@@ -1,5 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { launchOptions } from "../../tools/chromium.mjs";
 import { expect, test } from "./embedding.js";
+
+// Machine code is part of the heap, and V8 goes on making more of it for thousands of loads. Without it, growth is a leak.
+const launch = launchOptions();
+test.use({
+  launchOptions: { ...launch, args: [...launch.args, "--js-flags=--no-sparkplug --no-maglev --no-turbofan"] },
+});
 
 /** Counts the WebGL objects that are alive, and keeps sight of the page's wasm memories. */
 function countResources() {
@@ -72,10 +79,10 @@ async function soak(page, author, { policy, loads }) {
   const before = await measure();
   await cycle(loads);
   const after = await measure();
-  console.log(JSON.stringify({ before, after }));
+  console.log(`${loads} loads added ${after.heap - before.heap} bytes to the heap`);
   expect(before.counts.Buffer).toBeGreaterThan(0);
   expect(after.counts).toEqual(before.counts);
-  // One scene holds about 200 kB. What is allowed is the room that code takes as it is optimised.
+  // One scene holds about 200 kB.
   expect(after.heap - before.heap).toBeLessThan(1e6);
   return after.counts;
 }
