@@ -33,3 +33,5 @@ export function seeded(seed) {
   };
   return { between, vector, direction, rotation: () => direction(4) };
 }
+
+export const toArray = ({ x, y, z, w }) => (w === undefined ? [x, y, z] : [x, y, z, w]);

@@ -1,6 +1,6 @@
 import type { Language } from "../element/words.js";
+import { escapeHtml } from "../share/html.js";
 import type { Read } from "./figure.js";
-import { escapeHtml } from "./html.js";
 import { type Lesson, renderLesson } from "./render.js";
 import { LANGUAGES, WORDS } from "./words.js";
 

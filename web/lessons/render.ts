@@ -4,8 +4,8 @@ import javascript from "highlight.js/lib/languages/javascript";
 import { Marked, type Token, type Tokens } from "marked";
 import { parse } from "yaml";
 import type { Language } from "../element/words.js";
+import { escapeHtml, jsonForHtml } from "../share/html.js";
 import { type Figure, type LiveFigure, type Read, readFigure } from "./figure.js";
-import { escapeHtml, scriptJson } from "./html.js";
 import { WORDS } from "./words.js";
 
 /** Turns a lesson's Markdown into HTML. It needs no DOM, so the build and an author's own page share it. */
@@ -78,7 +78,7 @@ function renderFigure(figure: Figure, task: string): string {
     .map(([name, value]) => (value === true ? name : `${name}="${escapeHtml(String(value))}"`));
   const live: LiveFigure = { define, readings, chart, check, solution };
   return `<figure class="live${chart ? " charted" : ""}" data-figure="${escapeHtml(JSON.stringify(live))}">
-<nestbox-scene ${attributes.join(" ")}><script type="application/json">${scriptJson(scene)}</script></nestbox-scene>
+<nestbox-scene ${attributes.join(" ")}><script type="application/json">${jsonForHtml(JSON.stringify(scene))}</script></nestbox-scene>
 <div class="instruments"></div>${task}</figure>`;
 }
 

@@ -1,5 +1,6 @@
 import type { CameraDef, Scene } from "../scene/format.js";
 import { writeScene } from "../scene/write.js";
+import { escapeHtml, jsonForHtml } from "./html.js";
 
 /** HTML that shows a scene: a whole page that needs nothing else, and the snippets for somebody's own page. */
 
@@ -10,11 +11,6 @@ export interface Showing {
   /** Where "open in playground" leads. */
   site?: string;
 }
-
-export const escapeHtml = (text: string): string => text.replace(/[&<>"'\r\n]/g, (sign) => `&#${sign.charCodeAt(0)};`);
-
-/** In JSON a "<" can only be inside a string, where its escape means the same and cannot end the script. */
-export const jsonForHtml = (json: string): string => json.replaceAll("<", "\\u003c");
 
 function attributes(values: Record<string, string | boolean | undefined>): string {
   return Object.entries(values)

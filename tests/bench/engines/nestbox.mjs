@@ -1,4 +1,5 @@
-const toArray = ({ x, y, z, w }) => (w === undefined ? [x, y, z] : [x, y, z, w]);
+import { toArray } from "../vectors.mjs";
+
 const geomOf = ({ inner: _, ...shape }) => shape;
 
 function toSceneFile({ gravity, sleep, mu, bounce, bodies, statics, joints }) {
@@ -59,7 +60,7 @@ export async function start({ variant = "pass", threads }) {
         };
       },
       heap: () => sim.world.memory,
-      stats: () => sim.world.stats,
+
       dispose: () => sim.dispose(),
     };
   };

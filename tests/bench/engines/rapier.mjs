@@ -1,8 +1,7 @@
-import { sub } from "../vectors.mjs";
+import { sub, toArray } from "../vectors.mjs";
 import { IDENTITY, Y_TO_Z, ZERO } from "./shapes.mjs";
 
 const toObject = ([x, y, z, w]) => (w === undefined ? { x, y, z } : { x, y, z, w });
-const toArray = ({ x, y, z, w }) => (w === undefined ? [x, y, z] : [x, y, z, w]);
 
 export async function start() {
   const { default: R } = await import("@dimforge/rapier3d-simd-compat");
