@@ -6,7 +6,7 @@ const launch = launchOptions();
 export default defineConfig({
   testDir: "tests/browser",
   ...(process.env.NESTBOX_LONG ? { testMatch: "*.long.spec.ts" } : { testIgnore: "*.long.spec.ts" }),
-  // One page, drawn in software, keeps more than one core busy, so more workers would only wait for each other.
+  // Pages are drawn in software, so more workers would only wait for each other.
   workers: 2,
   timeout: 120_000,
   expect: { timeout: 20_000 },

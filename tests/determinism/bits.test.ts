@@ -45,3 +45,15 @@ test(
   },
   SLOW,
 );
+
+test(
+  "threads that allocate at the same moment, while the memory grows, give the bits of one thread",
+  () => {
+    const [one, two] = ["1", "2"].map((count) =>
+      JSON.parse(execFileSync(process.execPath, ["tests/determinism/fresh-worlds.mjs", count], { timeout: SLOW / 2 })),
+    );
+    expect(new Set(one).size).toBe(300);
+    expect(two).toEqual(one);
+  },
+  SLOW,
+);

@@ -32,6 +32,27 @@ void dFree(void *block, size_t size) {
   }
 }
 
+#if defined(__wasm_atomics__)
+
+atomic_size_t nbGrownPages;
+
+/* The module is linked with the C library for one thread, whose allocator has no lock of its own. */
+static atomic_bool allocatorLock;
+
+static void enterAllocator(void) { nbLock(&allocatorLock); }
+
+static void leaveAllocator(void) {
+  nbGrownPages = __builtin_wasm_memory_size(0);
+  nbUnlock(&allocatorLock);
+}
+
+#else
+
+static void enterAllocator(void) {}
+static void leaveAllocator(void) {}
+
+#endif
+
 enum { cacheLine = 64 };
 
 void *nbSystemAllocate(nbContext *context, size_t size) {
@@ -41,7 +62,9 @@ void *nbSystemAllocate(nbContext *context, size_t size) {
   if (context) {
     context->allocations++;
   }
+  enterAllocator();
   unsigned char *raw = dAlloc(size + cacheLine);
+  leaveAllocator();
   if (!raw) {
     return NULL;
   }
@@ -54,6 +77,8 @@ void nbSystemFree(void *block, size_t size) {
   if (block) {
     unsigned char *aligned = block;
     nbUnpoison(block, size);
+    enterAllocator();
     dFree(aligned - aligned[-1], size + cacheLine);
+    leaveAllocator();
   }
 }

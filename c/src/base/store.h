@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/context.h"
+#include "base/lock.h"
 #include "base/trace.h"
 
 #include <stdatomic.h>
@@ -49,14 +50,6 @@ struct nbContext {
 };
 
 static inline bool nbMustFail(nbContext *context) { return context->failure > 0 && --context->failure == 0; }
-
-/* Locks are held for a few instructions, or one call of the system allocator, so they spin. */
-static inline void nbLock(atomic_bool *lock) {
-  while (atomic_exchange_explicit(lock, true, memory_order_acquire)) {
-  }
-}
-
-static inline void nbUnlock(atomic_bool *lock) { atomic_store_explicit(lock, false, memory_order_release); }
 
 /* Through dAlloc, aligned to a cache line. `context` may be NULL. */
 void *nbSystemAllocate(nbContext *context, size_t size);

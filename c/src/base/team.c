@@ -3,6 +3,7 @@
 #include "base/team.h"
 
 #include "base/error.h"
+#include "base/lock.h"
 
 #include <nestbox/threads.h>
 #include <stdatomic.h>
@@ -80,6 +81,7 @@ static int emptySeat(Seat *seat, bool own) {
   for (unsigned pieces = seat->pieces; hasPieces(pieces);) {
     if (atomic_compare_exchange_weak(&seat->pieces, &pieces, own ? pieces + 1 : pieces - 256)) {
       int64_t piece = own ? pieces & 255 : (pieces >> 8) - 1;
+      nbSeeGrowth();
       team.task(team.argument, (int)(piece * team.count / team.pieceCount),
                 (int)((piece + 1) * team.count / team.pieceCount));
       finished++;
@@ -142,6 +144,7 @@ void nbShare(nbTask *task, void *argument, int count, int grain) {
   // If a helper grows the memory, only its own host hears of that, and this one's views would stay short.
   size_t pages = __builtin_wasm_memory_size(0);
   shareOut(task, argument, count, grain);
+  nbSeeGrowth();
   if (__builtin_wasm_memory_size(0) != pages) {
     emscripten_notify_memory_growth(0);
   }

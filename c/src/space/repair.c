@@ -1,4 +1,5 @@
 /* Keeping a space's list of overlapping fat boxes true as its members move. */
+#include "base/lock.h"
 #include "base/sort.h"
 #include "base/team.h"
 #include "space/space.h"
@@ -247,7 +248,7 @@ typedef struct Search {
   Repair *repair;
   Found found;
   bool failed;
-  atomic_flag busy; /* Guards the two above, and the repair's scratch and count of tests. */
+  atomic_bool lock; /* Guards the two above, and the repair's scratch and count of tests. */
 } Search;
 
 /* Threads share this, each with memory of its own until it hands in what it has found. */
@@ -261,8 +262,7 @@ static void search(void *argument, int begin, int end) {
   for (int i = begin; i < end && whole; i++) {
     whole = findPartners(repair, &repair->moved[i], &hits, scratch, &found);
   }
-  while (atomic_flag_test_and_set(&all->busy)) {
-  }
+  nbLock(&all->lock);
   for (int i = 0; i < found.count && whole; i++) {
     whole = nbRoomForOne(repair->scratch, all->found);
     if (whole) {
@@ -271,14 +271,14 @@ static void search(void *argument, int begin, int end) {
   }
   all->failed |= !whole;
   repair->tests += hits.tests;
-  atomic_flag_clear(&all->busy);
+  nbUnlock(&all->lock);
   nbReturnScratch(scratch);
 }
 
 /* New pairs join in order of their geoms' serials, so the list is the same for every kind of space. */
 static bool addPairs(Repair *repair) {
   nbSpace *space = repair->space;
-  Search all = {.repair = repair, .busy = ATOMIC_FLAG_INIT};
+  Search all = {.repair = repair};
   if (repair->movedCount == 0) {
     return true;
   }
