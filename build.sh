@@ -26,6 +26,7 @@ Usage: ./build.sh TARGET
   sanitize     the C tests in build/sanitize, under ASan and UBSan
   fuzz         the libFuzzer targets in build/fuzz (needs clang and its sanitizer runtimes)
   coverage     runs the C tests, and prints the share of the lines of c/ that they reach (needs gcov)
+  races        runs the C tests of threads under ThreadSanitizer
   wasm         build/wasm/nestbox.wasm
   library      dist/index.js with its types
   all          the library and the site in dist/site
@@ -170,6 +171,11 @@ coverage)
   find build/coverage -name '*.gcda' -delete
   ctest --test-dir build/coverage --exclude-regex example --output-on-failure --parallel "$JOBS"
   node tools/coverage.mjs
+  ;;
+races)
+  cmake -S c -B build/races -DNESTBOX_TESTS=ON -DCMAKE_C_FLAGS="-O1 -g -fsanitize=thread"
+  cmake --build build/races --target test_replay --parallel "$JOBS"
+  build/races/test_replay
   ;;
 wasm) build_wasm ;;
 library) build_library ;;

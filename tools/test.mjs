@@ -55,6 +55,7 @@ const LONG_STAGES = {
   web: QUICK_STAGES.web,
   browser: QUICK_STAGES.browser,
   coverage: () => [single(run("./build.sh", "coverage"))],
+  races: () => [single(run("./build.sh", "races"))],
   fuzz: fuzzStage(Object.keys(FUZZ_TARGETS)),
 };
 const oneTargetStages = Object.keys(FUZZ_TARGETS).map((name) => [`fuzz:${name}`, fuzzStage([name])]);

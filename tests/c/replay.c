@@ -1,6 +1,7 @@
 /* The same input gives the same bits, whatever else is going on. */
 #include "rig.h"
 #include "space_kinds.h"
+#include "zoo.h"
 
 static void beginPile(Path path, int kind) {
   begin(path);
@@ -110,6 +111,26 @@ static void anyNumberOfThreadsGivesTheSameBits(void) {
   }
 }
 
+static void threadsAgreeOnEveryKindOfShapeAndSpace(void) {
+  for (int way = 0; way < 2; way++) {
+    uint32_t hashes[2];
+    for (int i = 0; i < 2; i++) {
+      nbContext *context = nbContextCreate(), *before = nbContextMakeCurrent(context);
+      Zoo zoo;
+      nbSetThreadCount(1 + 2 * i);
+      buildZoo(&zoo, 300);
+      for (int step = 0; step < 25; step++) {
+        CHECK(stepZoo(&zoo, way));
+      }
+      hashes[i] = nbWorldGetHash(zoo.world);
+      nbContextMakeCurrent(before);
+      nbContextDestroy(context);
+    }
+    CHECK_EQUAL(hashes[1], hashes[0]);
+  }
+  nbSetThreadCount(1);
+}
+
 static void aSteadyStepAllocatesNothing(void) {
   FOR_BOTH_PATHS(path) {
     begin(path);
@@ -154,5 +175,5 @@ static void theTraceHoldsTheWeightOfARestingBox(void) {
 }
 
 RUN_TESTS(TEST(everyKindOfSpaceGivesTheSameBits), TEST(lookingChangesNothing), TEST(anyNumberOfThreadsGivesTheSameBits),
-          TEST(aRestoredWorldReplaysTheSameBits), TEST(aSteadyStepAllocatesNothing),
-          TEST(theTraceHoldsTheWeightOfARestingBox))
+          TEST(threadsAgreeOnEveryKindOfShapeAndSpace), TEST(aRestoredWorldReplaysTheSameBits),
+          TEST(aSteadyStepAllocatesNothing), TEST(theTraceHoldsTheWeightOfARestingBox))

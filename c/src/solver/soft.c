@@ -56,7 +56,7 @@ static bool arrange(nbSoft *soft) {
       otherContacts[contactCount++] = i;
     }
   }
-  return nbColourItems(soft->scratch, items, wide, problem->bodyCount, true, &soft->contacts) &&
+  return nbColourItems(soft->scratch, items, wide, problem->bodyCount, true, &soft->contacts) && nbLoadBodies(soft) &&
          nbAllocateBallBatches(soft) && nbAllocateContactBatches(soft) &&
          nbAllocateBlocks(soft, otherJoints, jointCount, otherContacts, contactCount);
 }
@@ -82,7 +82,7 @@ nbSoft *nbSolveSoft(const nbProblem *problem, nbScratch *scratch) {
                    .staticContact = softness(h, 4, 5),
                    .joint = softness(h, 4, 2),
                    .pushSpeed = nbMin(fastestPush, problem->settings.maxCorrectingSpeed)};
-  if (!nbLoadBodies(soft) || !arrange(soft)) {
+  if (!arrange(soft)) {
     return NULL;
   }
   passAll(soft, nbPassPrepare);

@@ -83,8 +83,8 @@ static bool listTurning(nbSoft *soft) {
 
 bool nbLoadBodies(nbSoft *soft) {
   int count = soft->problem.bodyCount;
-  soft->bodies = nbTake(soft->scratch, nbSolverBody, count);
-  soft->starts = nbTake(soft->scratch, nbVelocity, count);
+  soft->bodies = nbTake(soft->scratch, nbSolverBody, count + nbMaxInt(soft->balls.count, soft->contacts.count));
+  soft->starts = nbTake(soft->scratch, nbVelocity, count + soft->balls.count);
   soft->bases = nbTake(soft->scratch, nbBasis, count);
   soft->rotations = nbTake(soft->scratch, nbWide, count);
   if (nbScratchFailed(soft->scratch)) {

@@ -49,7 +49,7 @@ struct nbSoft {
   nbSoftness dynamicContact, staticContact, joint;
   dReal pushSpeed;
 
-  /* By body. Body 0 never moves. */
+  /* By body. Body 0 never moves. The first two go on past the last body; see nbTargetOf. */
   nbSolverBody *bodies;
   nbVelocity *starts; /* As the sub-step began, before its forces and impulses. */
   nbBasis *bases;
@@ -97,6 +97,12 @@ NB_INLINE nbWideBody nbGatherBodies(const nbSolverBody *bodies, const int *index
   return (nbWideBody){nbXyz(linear), nbXyz(nbGather(bodies, index, now.spin)), linear.w};
 }
 
+/* Where a batch writes a body's velocity. Every thread reads body 0, and through it a NaN in one constraint would reach
+ * others, so its writes go to a spare slot of the batch's own. That is cheaper than a branch. */
+NB_INLINE int nbTargetOf(const nbSoft *soft, int batch, int index) {
+  return index ? index : soft->problem.bodyCount + batch;
+}
+
 NB_INLINE void nbScatterBodies(nbSolverBody *bodies, const int *index, const nbWideBody *wide) {
   nbWide4 linear = nbTranspose(wide->velocity.x, wide->velocity.y, wide->velocity.z, wide->inverseMass);
   nbWide4 angular = nbTranspose(wide->spin.x, wide->spin.y, wide->spin.z, wide->spin.z);
@@ -117,6 +123,7 @@ NB_INLINE nbWideMatrix nbGatherBases(const nbBasis *bases, const int *index) {
 
 /* ---- soft_bodies.c ---- */
 
+/* The batches must have been counted. */
 bool nbLoadBodies(nbSoft *soft);
 
 /* Starts a later sub-step: adds the forces and the stored impulses. */

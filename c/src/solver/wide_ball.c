@@ -3,7 +3,7 @@
 #include "solver/soft_state.h"
 
 typedef struct End {
-  int index[nbLanes];
+  int index[nbLanes], target[nbLanes];
   nbWideMatrix response; /* The anchor's velocity for each unit of scaled spin. */
   nbWideMatrix basis;
   nbWide3 anchor; /* In the body's frame. */
@@ -72,10 +72,10 @@ NB_INLINE void rebuild(const nbSoft *soft, Batch *batch, nbWide inverseMass) {
 NB_INLINE void apply(const nbSoft *soft, const Batch *batch, nbWideBody *a, nbWideBody *b, nbWide3 impulse) {
   a->velocity = nbWideAddScaled(a->velocity, impulse, a->inverseMass);
   a->spin = nbWideAdd(a->spin, nbWideTransposeTimes(&batch->ends[0].response, impulse));
-  nbScatterBodies(soft->bodies, batch->ends[0].index, a);
+  nbScatterBodies(soft->bodies, batch->ends[0].target, a);
   b->velocity = nbWideSubScaled(b->velocity, impulse, b->inverseMass);
   b->spin = nbWideSub(b->spin, nbWideTransposeTimes(&batch->ends[1].response, impulse));
-  nbScatterBodies(soft->bodies, batch->ends[1].index, b);
+  nbScatterBodies(soft->bodies, batch->ends[1].target, b);
 }
 
 NB_INLINE void solve(const nbSoft *soft, Batch *batch, bool pushes) {
@@ -107,6 +107,7 @@ static void prepare(const nbSoft *soft, int at) {
     const nbJointLink *link = source < 0 ? NULL : &soft->problem.joints[source];
     for (int side = 0; side < 2; side++) {
       batch->ends[side].index[lane] = link ? link->ends.index[side] : 0;
+      batch->ends[side].target[lane] = nbTargetOf(soft, at, batch->ends[side].index[lane]);
       if (!link) {
         continue;
       }
@@ -130,6 +131,7 @@ static void prepare(const nbSoft *soft, int at) {
   batch->impulse = nbWideScale(nbXyz(nbTranspose(forces[0], forces[1], forces[2], forces[3])),
                                nbSplat(soft->problem.settings.warmStarting ? soft->h : 0));
   batch->total = (nbWide3){0};
+  soft->starts[nbTargetOf(soft, at, 0)].spin = nbSplat(0);
   nbWideBody a = nbGatherBodies(soft->bodies, batch->ends[0].index);
   nbWideBody b = nbGatherBodies(soft->bodies, batch->ends[1].index);
   rebuild(soft, batch, a.inverseMass + b.inverseMass);
@@ -152,8 +154,8 @@ static void relax(const nbSoft *soft, int at) {
   rebuild(soft, batch,
           nbGather(soft->bodies, one->index, now.velocity).w + nbGather(soft->bodies, two->index, now.velocity).w);
   // The next sub-step must carry the impulse at the new arms, so the difference is written into this one's start.
-  addToStarts(soft, one->index, nbWideSub(before1, nbWideTransposeTimes(&one->response, batch->impulse)));
-  addToStarts(soft, two->index, nbWideSub(nbWideTransposeTimes(&two->response, batch->impulse), before2));
+  addToStarts(soft, one->target, nbWideSub(before1, nbWideTransposeTimes(&one->response, batch->impulse)));
+  addToStarts(soft, two->target, nbWideSub(nbWideTransposeTimes(&two->response, batch->impulse), before2));
   solve(soft, batch, false);
 }
 
@@ -201,8 +203,5 @@ void nbPassBalls(nbSoft *soft, nbPass pass) {
   for (int i = 0; i < soft->balls.colourCount; i++) {
     const nbColour *colour = &soft->balls.colours[i];
     nbShare(runBatches, &(Run){soft, colour->first, pass}, colour->count, 8);
-    // Body 0 has no mass, but 0 x NaN is NaN: one joint that fails must not reach all that hang from the world.
-    memset(soft->bodies, 0, sizeof *soft->bodies);
-    memset(soft->starts, 0, sizeof *soft->starts);
   }
 }

@@ -26,7 +26,7 @@ typedef struct Twist {
 
 /* Its points follow, and then the friction and the twist, which the pushing pass does not read. */
 typedef struct nbContactBatch {
-  int index1[nbLanes], index2[nbLanes];
+  int index1[nbLanes], index2[nbLanes], target1[nbLanes], target2[nbLanes];
   int pointCount;
   nbWide3 normal;
   Point points[];
@@ -77,10 +77,10 @@ NB_INLINE nbWide coupling(nbWide3 a1, nbWide3 b1, nbWide3 a2, nbWide3 b2, bool t
 
 NB_INLINE void finish(const nbSoft *soft, const Batch *batch, nbWideBody *a, nbWideBody *b, nbWide3 impulse, bool two) {
   a->velocity = nbWideAddScaled(a->velocity, impulse, a->inverseMass);
-  nbScatterBodies(soft->bodies, batch->index1, a);
+  nbScatterBodies(soft->bodies, batch->target1, a);
   if (two) {
     b->velocity = nbWideSubScaled(b->velocity, impulse, b->inverseMass);
-    nbScatterBodies(soft->bodies, batch->index2, b);
+    nbScatterBodies(soft->bodies, batch->target2, b);
   }
 }
 
@@ -142,6 +142,8 @@ NB_INLINE void prepare(const nbSoft *soft, int at, bool two) {
     manifolds[lane] = contact->manifold;
     batch->index1[lane] = contact->ends.index[0];
     batch->index2[lane] = contact->ends.index[1];
+    batch->target1[lane] = nbTargetOf(soft, at, batch->index1[lane]);
+    batch->target2[lane] = nbTargetOf(soft, at, batch->index2[lane]);
   }
   nbMask counts = {contacts[0]->count, contacts[1]->count, contacts[2]->count, contacts[3]->count};
   nbMask modes = {contacts[0]->surface->is.mode, contacts[1]->surface->is.mode, contacts[2]->surface->is.mode,
