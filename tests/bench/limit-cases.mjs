@@ -99,6 +99,16 @@ export const BOMBS = {
   comments: { refusal: /more than 2500000 lists, objects/, make: () => "/**/ ".repeat(6e6) },
   zeros: { refusal: /more than 8000000 values/, make: () => `[${"0,".repeat(15e6)}0]` },
   "empty bodies": { refusal: /2400000 bodies/, make: () => scene("[]", `"bodies":[${"{},".repeat(2399999)}{}],`) },
+  "a full file, then a repeat": {
+    refusal: /200001 geoms; the limit is 200000/,
+    make: () =>
+      CASES.bodies
+        .make(199_999)
+        .replace(
+          /]}}$/,
+          ',{"type":"repeat","count":[2,1,1],"spacing":[2,2,2],"geoms":[{"type":"sphere","radius":1}]}]}}',
+        ),
+  },
   "space depth": {
     refusal: /spaces nest more than 64 deep/,
     make: () => scene(`${'[{"type":"tree","children":'.repeat(64)}[]${"}]".repeat(64)}`),
