@@ -106,6 +106,20 @@ test("a geom stays where it is when it changes body", async () => {
   expect(scene.joints).toBeUndefined();
 });
 
+test("deleting a repeat keeps the one body of it that carries another geom, with its joint", async () => {
+  const row = { name: "row", type: "repeat", count: [3, 1, 1], spacing: [2, 2, 2], geoms: [SHAPES.sphere] };
+  const sim = await load({
+    children: [row, { ...BOX, body: "row.3", position: [0, 1, 0] }],
+    joints: [1, 3].map((n) => ({ name: `j${n}`, type: "fixed", bodies: [`row.${n}`, null] })),
+  });
+  const scene = readScene(remove(sim.scene, [{ kind: "node", name: "row" }]));
+  expect(scene.bodies).toEqual([{ name: "row.3", position: [2, 0, 0] }]);
+  expect(scene.joints.map(({ name }) => name)).toEqual(["j3"]);
+  sim.update(scene);
+  expect(run(sim, 30).world.stats.bodies).toBe(1);
+  expect(distance(sim.geom("box").position, { x: 2, y: 1, z: 0 })).toBeLessThan(0.01);
+});
+
 test("a duplicated space has its own bodies and joints", () => {
   const { scene, names } = duplicate(readScene(galleryText("figure-1")), ["Space3", "Geom4"], [0, 0, 5]);
   expect(names).toEqual(["Space4"]);

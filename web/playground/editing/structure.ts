@@ -114,17 +114,25 @@ const geomsOf = (root: NodeDef): GeomDef[] =>
     node.type === "repeat" ? expandRepeat(node).map(({ geom }) => geom) : isGeomDef(node) ? [node] : [],
   );
 
+/** The bodies that a repeat made in `before` and makes no more, but which still carry a geom from outside it. */
+function outlivingBodies(scene: Scene, before: Scene, used: Set<string | undefined>): BodyDef[] {
+  const madeIn = ({ space }: Scene) =>
+    allNodes(space).flatMap((node) =>
+      (node.type === "repeat" ? expandRepeat(node) : []).flatMap(({ body }) => body ?? []),
+    );
+  const defined = new Set([...madeIn(scene), ...(scene.bodies ?? [])].map(({ name }) => name));
+  return madeIn(before).filter(({ name }) => used.has(name) && !defined.has(name));
+}
+
 /** Drops the bodies that lost their last geom since `before`, and every mention of what no longer exists. */
 export function tidy(scene: Scene, before: Scene): Scene {
   const geoms = geomsOf(scene.space);
   const [used, usedBefore] = [geoms, geomsOf(before.space)].map((list) => new Set(list.map((geom) => geom.body)));
-  const bodies = scene.bodies?.filter(({ name }) => used.has(name) || !usedBefore.has(name));
-  const exists = new Set<string | null | undefined>([
-    null,
-    undefined,
-    ...used,
-    ...(bodies ?? []).map(({ name }) => name),
-  ]);
+  const bodies = [
+    ...(scene.bodies ?? []).filter(({ name }) => used.has(name) || !usedBefore.has(name)),
+    ...outlivingBodies(scene, before, used),
+  ];
+  const exists = new Set<string | null | undefined>([null, undefined, ...used, ...bodies.map(({ name }) => name)]);
   const geomNames = new Set(geoms.map(({ name }) => name));
   let result = withList(scene, "bodies", bodies);
   result = withList(
