@@ -438,7 +438,7 @@ export const ENGLISH = {
   "walk.pairs": "{pairs} {pairs|pair|pairs} from {tests} {tests|test|tests}",
   "walk.jointed": "skipped: jointed",
   "walk.resting": "skipped: nothing awake",
-  "walk.contacts": "{count} {count|contact|contacts}",
+  contactCount: "{count} {count|contact|contacts}",
   "walk.noJoints": "handed straight to the solver",
   "walk.solveSoft":
     "{bodies} {bodies|body|bodies}, {manifolds} {manifolds|manifold|manifolds}, {joints} {joints|joint|joints}, in {substeps} {substeps|sub-step|sub-steps}",

@@ -445,7 +445,7 @@ export const JAPANESE: typeof ENGLISH = {
   "walk.pairs": "{tests} 回の判定で {pairs} 組",
   "walk.jointed": "省略: ジョイントで接続",
   "walk.resting": "省略: 動いているものがない",
-  "walk.contacts": "接触点 {count} 個",
+  contactCount: "接触点 {count} 個",
   "walk.noJoints": "ソルバーへ直接渡す",
   "walk.solveSoft": "ボディ {bodies}、接触面 {manifolds}、ジョイント {joints} を {substeps} サブステップで",
   "walk.solveDirect": "ボディ {bodies}、接触面 {manifolds}、ジョイント {joints} を直接法で",

@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight } from "lucide-preact";
-import { TraceFlag } from "../../binding/records.js";
 import type { NarrowStep } from "../../viewer/narrow.js";
+import { describeStep } from "../../viewer/narrow-words.js";
 import { formatLength, formatVector } from "../../viewer/units.js";
 import { withValues } from "../editing/structure.js";
 import { openGalleryScene } from "../gallery/scenes.js";
@@ -13,31 +13,14 @@ import { Listbox } from "../ui/listbox.js";
 import { PairPicker } from "../ui/pair-picker.js";
 import { narrowIndex, narrowTest, stepNarrow } from "./model.js";
 
-const AXES = ["narrow.face1", "narrow.face2", "narrow.edges", "narrow.cached", "narrow.other"] as const;
-const POLYGONS = ["narrow.reference", "narrow.incident", "narrow.clipped"] as const;
 const SUBSTEPS = ["0", "1", "2", "4", "8", "16"];
 
-function describe({ kind, records }: NarrowStep): [title: string, note: string] {
-  const { flags = 0, values = new Float32Array(12) } = records[0] ?? {};
-  const count = records.length;
-  switch (kind) {
-    case "axis": {
-      const gap = t(values[3] > 0 ? "narrow.gap" : "narrow.overlap", { distance: formatLength(Math.abs(values[3])) });
-      const title = `${t(flags & TraceFlag.chosenAxis ? "narrow.chosen" : "narrow.axis")}: ${t(AXES[flags & 0xff] ?? "narrow.other")}`;
-      return [title, `${formatVector(values.subarray(0, 3))} · ${gap}`];
-    }
-    case "simplex":
-      return [t("narrow.simplex"), t("narrow.corners", { count: flags })];
-    case "clip":
-      return [t(POLYGONS[flags] ?? "narrow.clipped"), t("narrow.edgeCount", { count })];
-    case "point":
-      return [t("narrow.points"), t("narrow.kept", { count, kept: records.filter((record) => record.flags).length })];
-    case "contact":
-      return [
-        t("narrow.result"),
-        [t("walk.contacts", { count }), ...records.map((record) => formatLength(record.values[6]))].join(" · "),
-      ];
-  }
+/** The playground has room for the axis itself, and for each contact's depth. */
+function describe(step: NarrowStep): [title: string, note: string] {
+  const [title, note] = describeStep(t, step);
+  const axis = step.kind === "axis" ? [formatVector(step.records[0].values.subarray(0, 3))] : [];
+  const depths = step.kind === "contact" ? step.records.map(({ values }) => formatLength(values[6])) : [];
+  return [title, [...axis, note, ...depths].join(" · ")];
 }
 
 function Switches() {

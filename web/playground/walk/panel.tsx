@@ -45,7 +45,7 @@ function describe(step: WalkStep, recorded: Trace): { call: string; note: string
       const found = Array.from({ length: values[0] }, (_, i) => recorded.at(step.record + 1 + i));
       const ahead = found.filter((contact) => contact.flags & ContactFlag.speculative).length;
       const counts = [
-        t("walk.contacts", { count: found.length }),
+        t("contactCount", { count: found.length }),
         ...(ahead > 0 ? [t("walk.ahead", { count: ahead })] : []),
       ];
       const note = [...counts, ...traits.map((flag) => t(`flag.${flag}`))].join(" · ");
