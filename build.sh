@@ -15,7 +15,7 @@ WASM_LDFLAGS="-Os -msimd128 -mbulk-memory -mnontrapping-fptoint --no-entry -sSTA
 
 # What runs in every step is optimised for speed, and the rest for size.
 WASM_HOT='^c/src/(narrow/(boxes|clip|cloud|collide|convex|convexes|epa|gjk|nearest|plane|round|surface)|solver/(block|flight|impact|wide.*)|'\
-'solver/(colouring|contact_rows|soft.*)|space/(collide|hash|repair|tree)|pass/(pass|touch|walk)|shape/(shape|mesh_tree)|'\
+'solver/(colouring|contact_rows|soft.*)|space/(collide|hash|repair|tree)|collision/(pass|touch|walk)|shape/(shape|mesh_tree)|'\
 'world/(cache|contact_joints|finish|renew|reports)|base/(sort|team|trace)|geom/collide|joint/group)\.c$'
 
 usage() {

@@ -247,10 +247,31 @@ static void twoSurfacesMeetAtTheirGeometricMean(void) {
   CHECK_NEAR(speedOf(box), 5 - 0.3 * G, 0.02);
 }
 
-RUN_TESTS(TEST(freeFlightIsAnExactParabola), TEST(frictionIsTheSameInEveryDirection),
-          TEST(aBlockSticksOrSlidesByCoulombsLaw), TEST(aPerfectBounceKeepsItsHeight),
-          TEST(aBounceRisesToESquaredTimesTheDrop), TEST(anImpactRunsAlongARowOfBalls),
-          TEST(aBallBouncesOffALightCrateOnTheFloor), TEST(aBoxThatLandsFlatBouncesWithoutSpin),
-          TEST(aTumblingBodyKeepsItsMomentumAndEnergy), TEST(aThinWallStopsAFastBall), TEST(aNearMissIsAMiss),
-          TEST(aWideSwingKeepsItsEnergy), TEST(aChainHoldsAHeavyEnd), TEST(aTopPrecesses),
-          TEST(aBeltCarriesWhatLiesOnIt), TEST(twoSurfacesMeetAtTheirGeometricMean))
+/* dv/dt = -k v gives v = v0 e^(-k t), and a travel of v0 (1 - e^(-k t)) / k. */
+static void decayDoesNotDependOnTheTimestep(void) {
+  for (int rate = 30; rate <= 3000; rate *= 10) {
+    begin(builtIn);
+    NOTE("%d Hz", rate);
+    dWorldSetGravity(rig.world, 0, 0, 0);
+    dBodyID ball = addBall(2, 0.5F, 0, 0, 0);
+    nbBodySetLinearDecay(ball, 0.8F);
+    nbBodySetAngularDecay(ball, 1.5F);
+    dBodySetLinearVel(ball, 20, 0, 0);
+    dBodySetAngularVel(ball, 0, 10, 0);
+    for (int step = 0; step < 2 * rate; step++) {
+      nbWorldAdvance(rig.world, rig.space, 1.0F / (dReal)rate);
+    }
+    CHECK_NEAR(dBodyGetLinearVel(ball)[0], 20 * exp(-1.6), 0.004);
+    CHECK_NEAR(dBodyGetAngularVel(ball)[1], 10 * exp(-3), 0.001);
+    CHECK_NEAR(dBodyGetPosition(ball)[0], 20 * (1 - exp(-1.6)) / 0.8, 0.02);
+  }
+}
+
+RUN_TESTS(TEST(decayDoesNotDependOnTheTimestep), TEST(freeFlightIsAnExactParabola),
+          TEST(frictionIsTheSameInEveryDirection), TEST(aBlockSticksOrSlidesByCoulombsLaw),
+          TEST(aPerfectBounceKeepsItsHeight), TEST(aBounceRisesToESquaredTimesTheDrop),
+          TEST(anImpactRunsAlongARowOfBalls), TEST(aBallBouncesOffALightCrateOnTheFloor),
+          TEST(aBoxThatLandsFlatBouncesWithoutSpin), TEST(aTumblingBodyKeepsItsMomentumAndEnergy),
+          TEST(aThinWallStopsAFastBall), TEST(aNearMissIsAMiss), TEST(aWideSwingKeepsItsEnergy),
+          TEST(aChainHoldsAHeavyEnd), TEST(aTopPrecesses), TEST(aBeltCarriesWhatLiesOnIt),
+          TEST(twoSurfacesMeetAtTheirGeometricMean))

@@ -29,7 +29,14 @@ void nbBodyAddImpulse(dBodyID body, dReal x, dReal y, dReal z, const dReal *poin
 /* The same for its spin, in N m s about the world's axes. */
 void nbBodyAddAngularImpulse(dBodyID body, dReal x, dReal y, dReal z);
 
-/* Lasting joints (all but contacts), in no set order. */
+/* Slows a dynamic body's velocity or spin by the factor e^(-rate t), with the rate in 1/s. Unlike ODE's damping, which
+ * is a share for each step, this gives the same motion at any timestep. 0 at first. */
+void nbBodySetLinearDecay(dBodyID body, dReal rate);
+dReal nbBodyGetLinearDecay(dBodyID body);
+void nbBodySetAngularDecay(dBodyID body, dReal rate);
+dReal nbBodyGetAngularDecay(dBodyID body);
+
+/* Persistent joints (all but contacts), in no set order. */
 int nbWorldGetJointCount(dWorldID world);
 dJointID nbWorldGetJoint(dWorldID world, int index);
 

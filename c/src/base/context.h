@@ -55,7 +55,7 @@ void nbReleaseScratch(nbContext *context);
 /* Not zeroed. After one failure nbScratchFailed stays true for the loan, so a run of requests needs one check. */
 void *nbScratchTake(nbScratch *scratch, size_t count, size_t itemSize);
 bool nbScratchFailed(const nbScratch *scratch);
-#define nbTake(scratch, Type, count) ((Type *)nbScratchTake(scratch, (size_t)(count), sizeof(Type[1])))
+#define nbScratchArray(scratch, Type, count) ((Type *)nbScratchTake(scratch, (size_t)(count), sizeof(Type[1])))
 
 /* Doubles an nbArray whose items are in scratch. */
 bool nbGrowScratchArray(nbScratch *scratch, void *items, int *capacity, size_t itemSize);

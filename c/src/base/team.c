@@ -135,7 +135,7 @@ static void shareOut(nbTask *task, void *argument, int count, int grain) {
   }
 }
 
-void nbShare(nbTask *task, void *argument, int count, int grain) {
+void nbParallelFor(nbTask *task, void *argument, int count, int grain) {
   if (count < 2 * grain || team.helpers == 0 || atomic_exchange(&team.busy, true)) {
     task(argument, 0, count);
     return;

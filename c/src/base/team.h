@@ -4,4 +4,4 @@
 typedef void nbTask(void *argument, int begin, int end);
 
 /* Runs `task` over 0 to count - 1, in pieces of `grain` or more, and returns when all of it is done. */
-void nbShare(nbTask *task, void *argument, int count, int grain);
+void nbParallelFor(nbTask *task, void *argument, int count, int grain);

@@ -14,7 +14,9 @@ typedef struct dxWorld nbWorld;
 
 /* What a new body copies from its world. */
 typedef struct nbDamping {
-  dReal linear, angular, linearThreshold, angularThreshold, maxSpin;
+  dReal linear, angular; /* Shares lost in each step, as in ODE. */
+  dReal linearThreshold, angularThreshold, maxSpin;
+  dReal linearDecay, angularDecay; /* 1/s */
 } nbDamping;
 
 typedef struct nbSleepRule {
@@ -37,7 +39,7 @@ struct dxBody {
   _Alignas(16) nbMotion motion;
   nbWorld *world;
   struct dxGeom *geoms;
-  struct nbLastingJoint *joints;
+  struct nbPersistentJoint *joints;
   int awakeIndex; /* -1 while it is disabled. */
   int slot;
   uint32_t flags;
@@ -76,7 +78,7 @@ struct dxWorld {
   nbArray(nbBody *) awake;
   int stoppedCount;
 
-  nbArray(struct nbLastingJoint *) joints;
+  nbArray(struct nbPersistentJoint *) joints;
   nbArray(struct nbContactJoint *) contactJoints;
   int linkedContacts; /* How many of those are in their bodies' lists. */
   uint32_t linkEpoch;
@@ -87,14 +89,14 @@ struct dxWorld {
   bool stepping;
   unsigned threadLimit; /* ODE's, kept only to be read back. */
   bool hadTower;        /* When islands were last found. */
-  bool checksSpeeds;    /* Some body has, or once had, a maximum angular speed, or a push that could overflow. */
+  bool checksSpeeds; /* Some body has, or once had, a decay, a maximum angular speed, or a push that could overflow. */
   nbWorldStats stats;
 
   struct {
     nbStrategy strategy;
     nbStepper stepper;
     bool sweeping;
-    nbSurface surface;
+    nbMaterial surface;
     /* As the last pass saw them. */
     nbVec3 gravity;
     uint32_t root, edits, walk;
@@ -146,8 +148,11 @@ static inline void nbNotePush(const nbBody *body) {
   body->world->checksSpeeds |= !(nbSpeedAfter(&body->motion, nbLongestStep) < nbFastest);
 }
 
-/* Before a step: applies the speed limit, and stops a body that would overflow, so that it takes no other with it. */
-void nbCheckSpeed(nbBody *body, dReal dt);
+/* ---- damping.c ---- */
 
-/* Applies one step's damping, and the speed limit. */
-void nbDamp(nbBody *body);
+/* Applies the speed limit and half of the step's decay. A body that would overflow is stopped here, so that it takes no
+ * other with it. */
+void nbDampBeforeStep(nbBody *body, dReal dt);
+
+/* Applies the speed limit, the other half of the decay, and ODE's damping. */
+void nbDampAfterStep(nbBody *body, dReal dt);

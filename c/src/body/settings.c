@@ -34,9 +34,10 @@ WORLD_PROPERTY(nbWorld, WarmStarting, int, solver.warmStarting, -ANY, ANY)
 
 static void noteDamping(nbBody *body) {
   const nbDamping *damping = &body->damping;
-  bool damped = damping->linear != 0 || damping->angular != 0 || nbIsFinite(damping->maxSpin);
+  bool actsBeforeStep = nbIsFinite(damping->maxSpin) || damping->linearDecay != 0 || damping->angularDecay != 0;
+  bool damped = actsBeforeStep || damping->linear != 0 || damping->angular != 0;
   body->motion.maxSpin = damping->maxSpin;
-  body->world->checksSpeeds |= nbIsFinite(damping->maxSpin);
+  body->world->checksSpeeds |= actsBeforeStep;
   body->flags = damped ? body->flags | nbBodyDamped : body->flags & ~(uint32_t)nbBodyDamped;
 }
 
@@ -50,6 +51,10 @@ SHARED_PROPERTY(AutoDisableAngularThreshold, dReal, dReal, sleep.angularThreshol
 SHARED_PROPERTY(AutoDisableSteps, int, int, sleep.steps, -ANY, ANY, NOTHING)
 SHARED_PROPERTY(AutoDisableTime, dReal, dReal, sleep.time, -ANY, ANY, NOTHING)
 SHARED_PROPERTY(AutoDisableAverageSamplesCount, unsigned, int, sleep.samples, 0, 1e9F, NOTHING)
+PROPERTY(nbBodySetLinearDecay, nbBodyGetLinearDecay, dBodyID, body, dReal, dReal, damping.linearDecay, 0, 1e30F,
+         noteDamping)
+PROPERTY(nbBodySetAngularDecay, nbBodyGetAngularDecay, dBodyID, body, dReal, dReal, damping.angularDecay, 0, 1e30F,
+         noteDamping)
 WORLD_PROPERTY(dWorld, AutoDisableFlag, int, sleep.enabled, -ANY, ANY)
 
 int dBodyGetAutoDisableFlag(dBodyID body) { return nbCheckGiven(__func__, "body", body) && body->sleep.enabled; }
@@ -79,37 +84,6 @@ void dBodySetDampingDefaults(dBodyID body) {
     body->damping = body->world->damping;
     noteDamping(body);
   }
-}
-
-static void slow(dReal *velocity, dReal share, dReal threshold) {
-  if (nbLengthSquared(nbVecFrom(velocity)) > threshold * threshold) {
-    nbVecTo(velocity, nbScale(nbVecFrom(velocity), 1 - share));
-  }
-}
-
-static void limitSpin(nbBody *body) {
-  dReal spin = nbLength(nbVecFrom(body->motion.spin));
-  if (spin > body->damping.maxSpin) {
-    nbVecTo(body->motion.spin, nbScale(nbVecFrom(body->motion.spin), body->damping.maxSpin / spin));
-  }
-}
-
-void nbCheckSpeed(nbBody *body, dReal dt) {
-  nbMotion *motion = &body->motion;
-  limitSpin(body);
-  if (!(nbSpeedAfter(motion, dt) < nbFastest)) {
-    nbStore(motion->velocity, nbSplat(0));
-    nbStore(motion->spin, nbSplat(0));
-    nbStore(motion->force, nbSplat(0));
-    nbStore(motion->torque, nbSplat(0));
-    motion->flags |= nbMotionFailed;
-  }
-}
-
-void nbDamp(nbBody *body) {
-  limitSpin(body);
-  slow(body->motion.velocity, body->damping.linear, body->damping.linearThreshold);
-  slow(body->motion.spin, body->damping.angular, body->damping.angularThreshold);
 }
 
 void dWorldSetGravity(dWorldID world, dReal x, dReal y, dReal z) {

@@ -170,9 +170,9 @@ nbGeomExtras *nbNeedExtras(const char *function, nbGeom *geom) {
 }
 
 void nbGeomSetSurface(dGeomID geom, const dSurfaceParameters *surface, const dReal *direction) {
-  nbSurface read;
+  nbMaterial read;
   if (!GIVEN(geom) ||
-      (surface && (!nbReadSurface(__func__, surface, direction, &read) || !nbNeedExtras(__func__, geom)))) {
+      (surface && (!nbReadMaterial(__func__, surface, direction, &read) || !nbNeedExtras(__func__, geom)))) {
     return;
   }
   if (surface) {

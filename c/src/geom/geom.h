@@ -4,7 +4,7 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "narrow/narrow.h"
-#include "solver/surface.h"
+#include "solver/material.h"
 
 #include <nestbox/space.h>
 
@@ -27,7 +27,7 @@ enum {
 /* What the few geoms need that most do not. */
 typedef struct nbGeomExtras {
   nbPose offset;
-  nbSurface surface; /* Its direction is in the geom's frame. */
+  nbMaterial surface; /* Its direction is in the geom's frame. */
 } nbGeomExtras;
 
 /* In the order of use: what the test of a pair reads comes first. */

@@ -17,7 +17,7 @@ static void linkContacts(nbWorld *world) {
 
 typedef struct Cursor {
   const nbBody *body;
-  nbLastingJoint *lasting;
+  nbPersistentJoint *persistent;
   int contact;
 } Cursor;
 
@@ -30,9 +30,9 @@ static Cursor jointsOf(const nbBody *body, bool withContacts) {
 }
 
 static nbJoint *next(Cursor *cursor) {
-  if (cursor->lasting) {
-    nbLastingJoint *joint = cursor->lasting;
-    cursor->lasting = nbNextJoint(joint, cursor->body);
+  if (cursor->persistent) {
+    nbPersistentJoint *joint = cursor->persistent;
+    cursor->persistent = nbNextJoint(joint, cursor->body);
     return &joint->joint;
   }
   while (cursor->contact >= 0) {

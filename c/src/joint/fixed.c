@@ -2,8 +2,8 @@
 #include "joint/rows.h"
 
 static int buildRows(const void *joint, const nbFrame *frame1, const nbFrame *frame2, nbRow *rows) {
-  nbStance stance = nbStanceOf(joint, frame1, frame2);
-  return nbFinishRows(&stance, rows, nbLockRotation(&stance, nbLockAnchors(&stance, NULL, rows)));
+  nbJointFrames posed = nbJointFramesOf(joint, frame1, frame2);
+  return nbFinishRows(&posed, rows, nbLockRotation(&posed, nbLockAnchors(&posed, NULL, rows)));
 }
 
 static const nbLinkageClass fixed = {.base = {dJointTypeFixed, "fixed", sizeof(nbLinkage), buildRows, NULL, NULL},
@@ -16,7 +16,7 @@ dJointID dJointCreateFixed(dWorldID world, dJointGroupID group) {
 void dJointSetFixed(dJointID joint) {
   nbLinkage *linkage = nbLinkageAs(__func__, joint, &fixed);
   if (linkage) {
-    nbPlaceAnchor(linkage, nbBothSides, nbJointFrame(&linkage->lasting, joint->bodies[1] != NULL).position);
+    nbPlaceAnchor(linkage, nbBothSides, nbJointFrame(&linkage->persistent, joint->bodies[1] != NULL).position);
     nbZeroAngles(linkage);
   }
 }

@@ -28,8 +28,8 @@ void dJointGroupEmpty(dJointGroupID group) {
     nbRetireJoint(&contactAt(group, (unsigned)--group->contactCount)->joint);
   }
   group->mixesWorlds = false;
-  for (; group->lasting; count++) {
-    nbDestroyLastingJoint(group->lasting);
+  for (; group->persistent; count++) {
+    nbDestroyPersistentJoint(group->persistent);
   }
   nbTrace *trace = nbTraceOf(group->object.context);
   if (trace) {
@@ -81,12 +81,12 @@ static bool readGeometry(const char *function, const dContactGeom *geom, nbVec3 
 }
 
 dJointID dJointCreateContact(dWorldID world, dJointGroupID group, const dContact *contact) {
-  nbSurface surface;
+  nbMaterial surface;
   nbVec3 normal;
   if (!nbCheckGiven(__func__, "world", world) || !nbCheckGiven(__func__, "contact", contact) ||
       (group && !nbCheckSameContext(__func__, &world->object, &group->object)) ||
       !readGeometry(__func__, &contact->geom, &normal) ||
-      !nbReadSurface(__func__, &contact->surface, contact->fdir1, &surface)) {
+      !nbReadMaterial(__func__, &contact->surface, contact->fdir1, &surface)) {
     return NULL;
   }
   nbContext *context = world->object.context;

@@ -4,8 +4,8 @@
 #include "math/trig.h"
 
 static int buildRows(const void *joint, const nbFrame *frame1, const nbFrame *frame2, nbRow *rows) {
-  nbStance stance = nbStanceOf(joint, frame1, frame2);
-  return nbFinishRows(&stance, rows, nbLockAxis(&stance, 0, nbLockAnchors(&stance, NULL, rows)));
+  nbJointFrames posed = nbJointFramesOf(joint, frame1, frame2);
+  return nbFinishRows(&posed, rows, nbLockAxis(&posed, 0, nbLockAnchors(&posed, NULL, rows)));
 }
 
 static const nbLinkageClass hinge = {

@@ -1,16 +1,16 @@
 /* Hinge2: a wheel that spins on axis 2, and is steered about axis 1 and sprung along it. */
 #include "joint/rows.h"
 
-static nbRow measure(const nbStance *stance, int freedom) { return nbMeasureCross(stance, 0, 1, freedom); }
+static nbRow measure(const nbJointFrames *posed, int freedom) { return nbMeasureCross(posed, 0, 1, freedom); }
 
 static int buildRows(const void *joint, const nbFrame *frame1, const nbFrame *frame2, nbRow *rows) {
-  nbStance stance = nbStanceOf(joint, frame1, frame2);
+  nbJointFrames posed = nbJointFramesOf(joint, frame1, frame2);
   const nbLinkage *linkage = joint;
-  nbVec3 steering = nbAxisAt(&stance, 0, 0), across = nbRotate(frame1->rotation, nbTangent(linkage->axes[0][0]));
-  nbRow *next = nbLockAnchors(&stance, (const nbVec3[]){steering, across, nbCross(steering, across)}, rows);
+  nbVec3 steering = nbAxisAt(&posed, 0, 0), across = nbRotate(frame1->rotation, nbTangent(linkage->axes[0][0]));
+  nbRow *next = nbLockAnchors(&posed, (const nbVec3[]){steering, across, nbCross(steering, across)}, rows);
   rows[0].erp = linkage->suspensionErp;
   rows[0].cfm = linkage->suspensionCfm;
-  return nbFinishRows(&stance, rows, nbLockCross(&stance, nbDot(linkage->axes[0][0], linkage->axes[1][0]), next));
+  return nbFinishRows(&posed, rows, nbLockCross(&posed, nbDot(linkage->axes[0][0], linkage->axes[1][0]), next));
 }
 
 static const nbLinkageClass hinge2 = {
@@ -43,9 +43,9 @@ void dJointSetHinge2Axes(dJointID joint, const dReal *axis1, const dReal *axis2)
   if (!linkage) {
     return;
   }
-  nbStance stance = nbPresentStance(linkage);
-  nbVec3 first = axis1 ? nbVecFrom(axis1) : nbAxisAt(&stance, 0, 0),
-         second = axis2 ? nbVecFrom(axis2) : nbAxisAt(&stance, 1, 1);
+  nbJointFrames posed = nbPresentFrames(linkage);
+  nbVec3 first = axis1 ? nbVecFrom(axis1) : nbAxisAt(&posed, 0, 0),
+         second = axis2 ? nbVecFrom(axis2) : nbAxisAt(&posed, 1, 1);
   if (nbCheckAxis(__func__, first, &first) && nbCheckAxis(__func__, second, &second)) {
     nbPlaceAxis(linkage, 0, first);
     nbPlaceAxis(linkage, 1, second);

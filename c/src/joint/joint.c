@@ -13,25 +13,25 @@ void *nbJointCreate(const char *function, dWorldID world, dJointGroupID group, c
     nbReportNoMemory(function);
     return NULL;
   }
-  nbLastingJoint *lasting = nbCreateObject(function, world->object.context, nbObjectJoint, type->size);
-  if (!lasting) {
+  nbPersistentJoint *persistent = nbCreateObject(function, world->object.context, nbObjectJoint, type->size);
+  if (!persistent) {
     return NULL;
   }
-  lasting->joint.type = type;
-  lasting->joint.world = world;
-  lasting->joint.group = group;
-  lasting->joint.index = world->joints.count;
-  world->joints.items[world->joints.count++] = lasting;
-  lasting->state.erp = world->solver.erp;
-  lasting->state.cfm = world->solver.cfm;
+  persistent->joint.type = type;
+  persistent->joint.world = world;
+  persistent->joint.group = group;
+  persistent->joint.index = world->joints.count;
+  world->joints.items[world->joints.count++] = persistent;
+  persistent->state.erp = world->solver.erp;
+  persistent->state.cfm = world->solver.cfm;
   if (group) {
-    lasting->nextInGroup = group->lasting;
-    if (group->lasting) {
-      group->lasting->previousInGroup = lasting;
+    persistent->nextInGroup = group->persistent;
+    if (group->persistent) {
+      group->persistent->previousInGroup = persistent;
     }
-    group->lasting = lasting;
+    group->persistent = persistent;
   }
-  return lasting;
+  return persistent;
 }
 
 void *nbJointAs(const char *function, dJointID joint, const nbJointClass *type) {
@@ -45,7 +45,7 @@ void *nbJointAs(const char *function, dJointID joint, const nbJointClass *type) 
   return joint;
 }
 
-void nbJointChanged(nbLastingJoint *joint) {
+void nbJointChanged(nbPersistentJoint *joint) {
   for (int side = 0; side < 2; side++) {
     nbRouse(joint->joint.bodies[side]);
     nbQueueGeoms(joint->joint.bodies[side]); // Their spaces note which bodies have joints.
@@ -59,19 +59,19 @@ void nbDetachJoint(nbJoint *joint) {
   if (nbIsContact(joint)) {
     nbUnlinkContact(joint);
   } else {
-    nbLastingJoint *lasting = (nbLastingJoint *)joint;
-    nbJointChanged(lasting);
+    nbPersistentJoint *persistent = (nbPersistentJoint *)joint;
+    nbJointChanged(persistent);
     for (int side = 0; side < 2; side++) {
       nbBody *body = joint->bodies[side];
-      nbLastingJoint **link = body ? &body->joints : NULL;
-      while (link && *link != lasting) {
+      nbPersistentJoint **link = body ? &body->joints : NULL;
+      while (link && *link != persistent) {
         link = &(*link)->next[(*link)->joint.bodies[1] == body];
       }
       if (link) {
-        *link = lasting->next[side];
+        *link = persistent->next[side];
       }
     }
-    memset(lasting->state.forces, 0, sizeof lasting->state.forces);
+    memset(persistent->state.forces, 0, sizeof persistent->state.forces);
   }
   joint->bodies[0] = joint->bodies[1] = NULL;
 }
@@ -87,16 +87,16 @@ void nbRetireJoint(nbJoint *joint) {
     nbContactJoint *last = world->contactJoints.items[--world->contactJoints.count];
     world->contactJoints.items[last->joint.index = joint->index] = last;
   } else {
-    nbLastingJoint *last = world->joints.items[--world->joints.count];
+    nbPersistentJoint *last = world->joints.items[--world->joints.count];
     world->joints.items[last->joint.index = joint->index] = last;
   }
   joint->world = NULL;
 }
 
-void nbDestroyLastingJoint(nbLastingJoint *joint) {
+void nbDestroyPersistentJoint(nbPersistentJoint *joint) {
   nbRetireJoint(&joint->joint);
   if (joint->joint.group) {
-    *(joint->previousInGroup ? &joint->previousInGroup->nextInGroup : &joint->joint.group->lasting) =
+    *(joint->previousInGroup ? &joint->previousInGroup->nextInGroup : &joint->joint.group->persistent) =
         joint->nextInGroup;
   }
   if (joint->nextInGroup) {
@@ -114,7 +114,7 @@ void dJointDestroy(dJointID joint) {
     nbRetireJoint(joint);
     nbFree(joint->object.context, joint, sizeof(nbContactJoint));
   } else {
-    nbDestroyLastingJoint((nbLastingJoint *)joint);
+    nbDestroyPersistentJoint((nbPersistentJoint *)joint);
   }
 }
 
@@ -155,20 +155,20 @@ void dJointAttach(dJointID joint, dBodyID body1, dBodyID body2) {
     joint->bodies[1] = body2;
     return;
   }
-  nbLastingJoint *lasting = (nbLastingJoint *)joint;
-  const nbFrame before[2] = {nbJointFrame(lasting, 0), nbJointFrame(lasting, 1)};
+  nbPersistentJoint *persistent = (nbPersistentJoint *)joint;
+  const nbFrame before[2] = {nbJointFrame(persistent, 0), nbJointFrame(persistent, 1)};
   nbDetachJoint(joint);
   for (int side = 0; side < 2; side++) {
     nbBody *body = joint->bodies[side] = side ? body2 : body1;
     if (body) {
-      lasting->next[side] = body->joints;
-      body->joints = lasting;
+      persistent->next[side] = body->joints;
+      body->joints = persistent;
     }
   }
   if (joint->type->attached) {
-    joint->type->attached(lasting, before);
+    joint->type->attached(persistent, before);
   }
-  nbJointChanged(lasting);
+  nbJointChanged(persistent);
 }
 
 dBodyID dJointGetBody(dJointID joint, int index) {
@@ -198,7 +198,7 @@ static void setFlag(const char *function, nbJoint *joint, uint32_t flag, bool on
   if (nbCheckGiven(function, "joint", joint) && on != !!(joint->flags & flag)) {
     joint->flags ^= flag;
     if (!nbIsContact(joint)) {
-      nbJointChanged((nbLastingJoint *)joint);
+      nbJointChanged((nbPersistentJoint *)joint);
     }
   }
 }

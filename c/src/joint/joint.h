@@ -5,17 +5,17 @@
 
 typedef struct dxJoint nbJoint;
 typedef struct dxJointGroup nbJointGroup;
-typedef struct nbLastingJoint nbLastingJoint;
+typedef struct nbPersistentJoint nbPersistentJoint;
 
 typedef struct nbJointClass {
   dJointType type;
   const char *name; /* For messages: "hinge". */
-  size_t size;      /* Of its record, which starts with an nbLastingJoint. */
+  size_t size;      /* Of its record, which starts with an nbPersistentJoint. */
   nbRowBuilder *buildRows;
 
   /* These may be NULL. */
-  void (*attached)(nbLastingJoint *joint, const nbFrame *before); /* `before` holds the two frames that it had. */
-  void (*beforeStep)(nbLastingJoint *joint); /* For a joint that keeps a tally, such as a gear's phase. */
+  void (*attached)(nbPersistentJoint *joint, const nbFrame *before); /* `before` holds the two frames that it had. */
+  void (*beforeStep)(nbPersistentJoint *joint); /* For a joint that keeps a tally, such as a gear's phase. */
 } nbJointClass;
 
 enum { nbJointDisabled = 1, nbJointCollides = 2 };
@@ -35,18 +35,18 @@ struct dxJoint {
 };
 
 /* Any joint but a contact. */
-struct nbLastingJoint {
+struct nbPersistentJoint {
   nbJoint joint;
   nbJointState state;
-  nbLastingJoint *next[2]; /* In each body's list. */
-  nbLastingJoint *previousInGroup, *nextInGroup;
+  nbPersistentJoint *next[2]; /* In each body's list. */
+  nbPersistentJoint *previousInGroup, *nextInGroup;
 };
 
 typedef struct nbContactJoint {
   nbJoint joint;
   nbVec3 position, normal;
   dReal depth;
-  nbSurface surface;
+  nbMaterial surface;
   int next[2]; /* In each body's list, once linked: twice the joint's index plus its side, or -1. */
 } nbContactJoint;
 
@@ -57,21 +57,21 @@ void *nbJointCreate(const char *function, dWorldID world, dJointGroupID group, c
 void *nbJointAs(const char *function, dJointID joint, const nbJointClass *type);
 
 /* Call after a change of anchor, axis or parameter. It wakes bodies that fell asleep by themselves. */
-void nbJointChanged(nbLastingJoint *joint);
+void nbJointChanged(nbPersistentJoint *joint);
 
-static inline nbFrame nbJointFrame(const nbLastingJoint *joint, int side) {
+static inline nbFrame nbJointFrame(const nbPersistentJoint *joint, int side) {
   return nbBodyFrame(joint->joint.bodies[side]);
 }
 
 /* ---- For the world ---- */
 
-static inline nbLastingJoint *nbNextJoint(const nbLastingJoint *joint, const nbBody *body) {
+static inline nbPersistentJoint *nbNextJoint(const nbPersistentJoint *joint, const nbBody *body) {
   return joint->next[joint->joint.bodies[1] == body];
 }
 
-/* Whether a lasting joint keeps the built-in pass from colliding these two. */
+/* Whether a persistent joint keeps the built-in pass from colliding these two. */
 static inline bool nbAreJointed(const nbBody *a, const nbBody *b) {
-  for (const nbLastingJoint *at = a && b && b->joints ? a->joints : NULL; at; at = nbNextJoint(at, a)) {
+  for (const nbPersistentJoint *at = a && b && b->joints ? a->joints : NULL; at; at = nbNextJoint(at, a)) {
     const nbJoint *joint = &at->joint;
     if ((joint->bodies[0] == b || joint->bodies[1] == b) && !(joint->flags & (nbJointDisabled | nbJointCollides))) {
       return true;

@@ -21,53 +21,55 @@ void *nbCreateLinkage(const char *function, dWorldID world, dJointGroupID group,
   return joint;
 }
 
-static bool hasBody(const nbLinkage *joint) { return joint->lasting.joint.bodies[0] || joint->lasting.joint.bodies[1]; }
+static bool hasBody(const nbLinkage *joint) {
+  return joint->persistent.joint.bodies[0] || joint->persistent.joint.bodies[1];
+}
 
-static void placed(nbLinkage *joint) {
+static void finishPlacing(nbLinkage *joint) {
   joint->givenInWorld = !hasBody(joint);
-  nbJointChanged(&joint->lasting);
+  nbJointChanged(&joint->persistent);
 }
 
 void nbPlaceAnchor(nbLinkage *joint, unsigned sides, nbVec3 point) {
   for (int side = 0; side < 2; side++) {
-    nbFrame frame = nbJointFrame(&joint->lasting, side);
+    nbFrame frame = nbJointFrame(&joint->persistent, side);
     if (sides >> side & 1) {
-      joint->lasting.state.anchors[side] = nbUnrotate(frame.rotation, nbSub(point, frame.position));
+      joint->persistent.state.anchors[side] = nbUnrotate(frame.rotation, nbSub(point, frame.position));
     }
   }
-  placed(joint);
+  finishPlacing(joint);
 }
 
 void nbPlaceAxis(nbLinkage *joint, int axis, nbVec3 direction) {
   for (int side = 0; side < 2; side++) {
-    joint->axes[axis][side] = nbUnrotate(nbJointFrame(&joint->lasting, side).rotation, direction);
+    joint->axes[axis][side] = nbUnrotate(nbJointFrame(&joint->persistent, side).rotation, direction);
   }
-  placed(joint);
+  finishPlacing(joint);
 }
 
 static int ownerOf(const nbLinkage *joint, int axis) { return (int)(nbClassOf(joint)->secondOwns >> axis & 1); }
 
 void nbZeroAngles(nbLinkage *joint) {
-  nbStance stance = nbPresentStance(joint);
-  joint->rest = nbRelativeRotation(&stance);
+  nbJointFrames posed = nbPresentFrames(joint);
+  joint->rest = nbRelativeRotation(&posed);
   for (int axis = 0; axis < 3; axis++) {
     int owner = ownerOf(joint, axis);
-    joint->axes[axis][!owner] = nbUnrotate(stance.frames[!owner].rotation, nbAxisAt(&stance, axis, owner));
+    joint->axes[axis][!owner] = nbUnrotate(posed.frames[!owner].rotation, nbAxisAt(&posed, axis, owner));
   }
 }
 
-void nbRefitLinkage(nbLastingJoint *lasting, const nbFrame *before) {
-  nbLinkage *joint = (nbLinkage *)lasting;
+void nbRefitLinkage(nbPersistentJoint *persistent, const nbFrame *before) {
+  nbLinkage *joint = (nbLinkage *)persistent;
   if (!hasBody(joint)) {
     return;
   }
   int old = joint->home;
-  joint->home = !lasting->joint.bodies[0];
-  nbFrame frame = joint->givenInWorld ? before[old] : nbJointFrame(lasting, joint->home);
+  joint->home = !persistent->joint.bodies[0];
+  nbFrame frame = joint->givenInWorld ? before[old] : nbJointFrame(persistent, joint->home);
   for (int axis = 0; axis < 3; axis++) {
     nbPlaceAxis(joint, axis, nbRotate(frame.rotation, joint->axes[axis][old]));
   }
-  nbPlaceAnchor(joint, nbBothSides, nbAdd(frame.position, nbRotate(frame.rotation, lasting->state.anchors[old])));
+  nbPlaceAnchor(joint, nbBothSides, nbAdd(frame.position, nbRotate(frame.rotation, persistent->state.anchors[old])));
   nbZeroAngles(joint);
 }
 
@@ -112,39 +114,39 @@ void nbSetAnchorApart(const char *function, dJointID id, const nbLinkageClass *t
 }
 
 /* False after an error. */
-static bool readStance(const char *function, dJointID id, const nbLinkageClass *type, nbStance *stance) {
+static bool readFrames(const char *function, dJointID id, const nbLinkageClass *type, nbJointFrames *posed) {
   const nbLinkage *joint = nbLinkageAs(function, id, type);
   if (joint) {
-    *stance = nbPresentStance(joint);
+    *posed = nbPresentFrames(joint);
   }
   return joint != NULL;
 }
 
 void nbGetAnchor(const char *function, dJointID id, const nbLinkageClass *type, int side, dReal *result) {
-  nbStance stance;
-  if (readStance(function, id, type, &stance) && nbCheckGiven(function, "result", result)) {
-    nbVecTo(result, nbAnchorAt(&stance, side));
+  nbJointFrames posed;
+  if (readFrames(function, id, type, &posed) && nbCheckGiven(function, "result", result)) {
+    nbVecTo(result, nbAnchorAt(&posed, side));
   }
 }
 
 void nbGetAxis(const char *function, dJointID id, const nbLinkageClass *type, int axis, dReal *result) {
-  nbStance stance;
-  if (readStance(function, id, type, &stance) && nbCheckGiven(function, "result", result)) {
-    nbVecTo(result, nbAxisAt(&stance, axis, ownerOf(stance.joint, axis)));
+  nbJointFrames posed;
+  if (readFrames(function, id, type, &posed) && nbCheckGiven(function, "result", result)) {
+    nbVecTo(result, nbAxisAt(&posed, axis, ownerOf(posed.joint, axis)));
   }
 }
 
 dReal nbGetPosition(const char *function, dJointID id, const nbLinkageClass *type, int freedom) {
-  nbStance stance;
-  return readStance(function, id, type, &stance) && hasBody(stance.joint) ? type->measure(&stance, freedom).error : 0;
+  nbJointFrames posed;
+  return readFrames(function, id, type, &posed) && hasBody(posed.joint) ? type->measure(&posed, freedom).error : 0;
 }
 
 dReal nbGetRate(const char *function, dJointID id, const nbLinkageClass *type, int freedom) {
-  nbStance stance;
-  if (!readStance(function, id, type, &stance)) {
+  nbJointFrames posed;
+  if (!readFrames(function, id, type, &posed)) {
     return 0;
   }
-  nbRow row = type->measure(&stance, freedom);
+  nbRow row = type->measure(&posed, freedom);
   dReal rate = 0;
   for (int side = 0; side < 2; side++) {
     const nbBody *body = id->bodies[side];
@@ -158,7 +160,7 @@ dReal nbGetRate(const char *function, dJointID id, const nbLinkageClass *type, i
 
 void nbPushAlong(nbLinkage *joint, const nbRow *row, dReal amount) {
   for (int side = 0; side < 2; side++) {
-    nbBody *body = joint->lasting.joint.bodies[side];
+    nbBody *body = joint->persistent.joint.bodies[side];
     nbVec3 force = nbScale(row->linear, side ? -amount : amount),
            torque = nbScale(side ? row->angular2 : row->angular1, amount);
     if (body) {
@@ -170,13 +172,13 @@ void nbPushAlong(nbLinkage *joint, const nbRow *row, dReal amount) {
 
 void nbPushFreedoms(const char *function, dJointID id, const nbLinkageClass *type, int first, const dReal *amounts,
                     int count) {
-  nbStance stance;
-  bool valid = readStance(function, id, type, &stance);
+  nbJointFrames posed;
+  bool valid = readFrames(function, id, type, &posed);
   for (int i = 0; valid && i < count; i++) {
     valid = nbCheckFinite(function, type->turning >> (first + i) & 1 ? "the torque" : "the force", amounts[i]);
   }
   for (int i = 0; valid && i < count; i++) {
-    nbRow row = type->measure(&stance, first + i);
+    nbRow row = type->measure(&posed, first + i);
     nbPushAlong((nbLinkage *)id, &row, amounts[i]);
   }
 }

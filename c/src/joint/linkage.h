@@ -1,4 +1,4 @@
-/* The record that every type of lasting joint shares, and the public functions that they all delegate to.
+/* The record that every type of persistent joint shares, and the public functions that they all delegate to.
  * A type says which rows lock it and how each of its freedoms is measured; the motors, stops, getters and setters
  * follow from that. Functions that take `function` validate, and report a fault under that name. */
 #pragma once
@@ -10,9 +10,9 @@ typedef struct nbFreedom {
   dReal low, high, velocity, maxForce, fudge, bounce, cfm, stopErp, stopCfm;
 } nbFreedom;
 
-/* Its anchors are in `lasting.state`. */
+/* Its anchors are in `persistent.state`. */
 typedef struct nbLinkage {
-  nbLastingJoint lasting;
+  nbPersistentJoint persistent;
   nbVec3 axes[3][2]; /* Each in the frame of each body. In the body that does not own it, where it was at rest. */
   nbQuat rest;       /* The rotation of body 2 in the frame of body 1, at angle 0. */
   nbFreedom freedoms[3];
@@ -23,13 +23,13 @@ typedef struct nbLinkage {
 } nbLinkage;
 
 /* A joint with its bodies at given frames. */
-typedef struct nbStance {
+typedef struct nbJointFrames {
   const nbLinkage *joint;
   nbFrame frames[2];
-} nbStance;
+} nbJointFrames;
 
 /* How a freedom stands: the position is the row's `error`, and the row's speed is its rate. */
-typedef nbRow nbMeasure(const nbStance *stance, int freedom);
+typedef nbRow nbMeasure(const nbJointFrames *posed, int freedom);
 
 typedef struct nbLinkageClass {
   nbJointClass base;
@@ -43,24 +43,24 @@ typedef struct nbLinkageClass {
 } nbLinkageClass;
 
 static inline const nbLinkageClass *nbClassOf(const nbLinkage *joint) {
-  return (const nbLinkageClass *)joint->lasting.joint.type;
+  return (const nbLinkageClass *)joint->persistent.joint.type;
 }
 
-static inline nbStance nbPresentStance(const nbLinkage *joint) {
-  return (nbStance){joint, {nbJointFrame(&joint->lasting, 0), nbJointFrame(&joint->lasting, 1)}};
+static inline nbJointFrames nbPresentFrames(const nbLinkage *joint) {
+  return (nbJointFrames){joint, {nbJointFrame(&joint->persistent, 0), nbJointFrame(&joint->persistent, 1)}};
 }
 
-static inline nbVec3 nbAnchorAt(const nbStance *stance, int side) {
-  return nbAdd(stance->frames[side].position,
-               nbRotate(stance->frames[side].rotation, stance->joint->lasting.state.anchors[side]));
+static inline nbVec3 nbAnchorAt(const nbJointFrames *posed, int side) {
+  return nbAdd(posed->frames[side].position,
+               nbRotate(posed->frames[side].rotation, posed->joint->persistent.state.anchors[side]));
 }
 
-static inline nbVec3 nbAxisAt(const nbStance *stance, int axis, int side) {
-  return nbRotate(stance->frames[side].rotation, stance->joint->axes[axis][side]);
+static inline nbVec3 nbAxisAt(const nbJointFrames *posed, int axis, int side) {
+  return nbRotate(posed->frames[side].rotation, posed->joint->axes[axis][side]);
 }
 
-static inline nbQuat nbRelativeRotation(const nbStance *stance) {
-  return nbQuatMul(nbConjugate(stance->frames[0].rotation), stance->frames[1].rotation);
+static inline nbQuat nbRelativeRotation(const nbJointFrames *posed) {
+  return nbQuatMul(nbConjugate(posed->frames[0].rotation), posed->frames[1].rotation);
 }
 
 void *nbCreateLinkage(const char *function, dWorldID world, dJointGroupID group, const nbLinkageClass *type);
@@ -80,7 +80,7 @@ void nbPlaceAxis(nbLinkage *joint, int axis, nbVec3 direction);
 void nbZeroAngles(nbLinkage *joint);
 
 /* The `attached` hook of most types: as in ODE, the anchor and axes stay where they were within the first body. */
-void nbRefitLinkage(nbLastingJoint *lasting, const nbFrame *before);
+void nbRefitLinkage(nbPersistentJoint *persistent, const nbFrame *before);
 
 bool nbCheckAxis(const char *function, nbVec3 given, nbVec3 *direction);
 

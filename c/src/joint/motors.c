@@ -14,52 +14,52 @@ typedef struct Motor {
 } Motor;
 
 /* Euler angles turn about axis 0 of body 1, then about the line across both, then about axis 2 of body 2. */
-static nbVec3 axisOf(const nbStance *stance, int axis) {
-  const Motor *motor = (const Motor *)stance->joint;
+static nbVec3 axisOf(const nbJointFrames *posed, int axis) {
+  const Motor *motor = (const Motor *)posed->joint;
   if (motor->mode == dAMotorUser) {
     return motor->frames[axis] == worldFrame ? motor->worldAxes[axis]
-                                             : nbAxisAt(stance, axis, motor->frames[axis] == secondFrame);
+                                             : nbAxisAt(posed, axis, motor->frames[axis] == secondFrame);
   }
-  nbVec3 first = nbAxisAt(stance, 0, 0), last = nbAxisAt(stance, 2, 1);
+  nbVec3 first = nbAxisAt(posed, 0, 0), last = nbAxisAt(posed, 2, 1);
   return axis == 1 ? nbNormalizeOr(nbCross(last, first), nbTangent(first)) : (axis == 0 ? first : last);
 }
 
 /* Each row is across the other two axes, so that its torque leaves the other angles alone. */
-static nbRow measureEuler(const nbStance *stance, int axis) {
-  nbVec3 first = axisOf(stance, 0), middle = axisOf(stance, 1), last = axisOf(stance, 2);
+static nbRow measureEuler(const nbJointFrames *posed, int axis) {
+  nbVec3 first = axisOf(posed, 0), middle = axisOf(posed, 1), last = axisOf(posed, 2);
   if (axis == 1) {
     return nbTurningRow(middle, nbAtan2(-nbDot(first, last), nbLength(nbCross(first, last))));
   }
   return nbTurningRow(axis == 0 ? nbCross(middle, last) : nbCross(first, middle),
-                      nbMeasureCross(stance, 0, 2, axis == 2).error);
+                      nbMeasureCross(posed, 0, 2, axis == 2).error);
 }
 
 /* The user's angle is that at the start of the step. Sub-steps add what has turned since, or a stop would never see
  * its gap close. */
-static nbRow measureAngle(const nbStance *stance, int axis) {
-  const Motor *motor = (const Motor *)stance->joint;
+static nbRow measureAngle(const nbJointFrames *posed, int axis) {
+  const Motor *motor = (const Motor *)posed->joint;
   if (motor->mode == dAMotorEuler) {
-    return measureEuler(stance, axis);
+    return measureEuler(posed, axis);
   }
-  nbVec3 direction = axisOf(stance, axis);
-  nbQuat turn = nbQuatMul(motor->linkage.rest, nbConjugate(nbRelativeRotation(stance)));
-  dReal along = nbDot(nbRotate(stance->frames[0].rotation, nbVec(turn.x, turn.y, turn.z)), direction);
+  nbVec3 direction = axisOf(posed, axis);
+  nbQuat turn = nbQuatMul(motor->linkage.rest, nbConjugate(nbRelativeRotation(posed)));
+  dReal along = nbDot(nbRotate(posed->frames[0].rotation, nbVec(turn.x, turn.y, turn.z)), direction);
   return nbTurningRow(direction, motor->angles[axis] + 2 * nbAtan2(turn.w < 0 ? -along : along, nbAbs(turn.w)));
 }
 
-static void noteStart(nbLastingJoint *lasting) {
-  nbLinkage *joint = (nbLinkage *)lasting;
-  nbStance stance = nbPresentStance(joint);
-  joint->rest = nbRelativeRotation(&stance);
+static void noteStart(nbPersistentJoint *persistent) {
+  nbLinkage *joint = (nbLinkage *)persistent;
+  nbJointFrames posed = nbPresentFrames(joint);
+  joint->rest = nbRelativeRotation(&posed);
 }
 
-static nbRow measureTravel(const nbStance *stance, int axis) {
-  return nbSlidingRowAt(stance, nbMiddleOf(stance), axisOf(stance, axis), 0);
+static nbRow measureTravel(const nbJointFrames *posed, int axis) {
+  return nbSlidingRowAt(posed, nbMiddleOf(posed), axisOf(posed, axis), 0);
 }
 
 static int buildRows(const void *joint, const nbFrame *frame1, const nbFrame *frame2, nbRow *rows) {
-  nbStance stance = nbStanceOf(joint, frame1, frame2);
-  return (int)(nbAddFreedoms(&stance, ((const Motor *)joint)->count, rows) - rows);
+  nbJointFrames posed = nbJointFramesOf(joint, frame1, frame2);
+  return (int)(nbAddFreedoms(&posed, ((const Motor *)joint)->count, rows) - rows);
 }
 
 static const nbLinkageClass angular = {
@@ -86,7 +86,7 @@ static void setCount(const char *function, dJointID id, const nbLinkageClass *ty
   Motor *motor = nbLinkageAs(function, id, type);
   if (motor && nbCheckRange(function, "the count of axes", (float)count, 0, 3) && motor->mode == dAMotorUser) {
     motor->count = count;
-    nbJointChanged(&motor->linkage.lasting);
+    nbJointChanged(&motor->linkage.persistent);
   }
 }
 
@@ -116,8 +116,8 @@ static void setAxis(const char *function, dJointID id, const nbLinkageClass *typ
 static void getAxis(const char *function, dJointID id, const nbLinkageClass *type, int axis, dReal *result) {
   const Motor *motor = motorOf(function, id, type, axis);
   if (motor && nbCheckGiven(function, "result", result)) {
-    nbStance stance = nbPresentStance(&motor->linkage);
-    nbVecTo(result, axisOf(&stance, axis));
+    nbJointFrames posed = nbPresentFrames(&motor->linkage);
+    nbVecTo(result, axisOf(&posed, axis));
   }
 }
 
@@ -177,7 +177,7 @@ void dJointSetAMotorMode(dJointID joint, int mode) {
     motor->count = 3;
     nbZeroAngles(&motor->linkage);
   }
-  nbJointChanged(&motor->linkage.lasting);
+  nbJointChanged(&motor->linkage.persistent);
 }
 
 int dJointGetAMotorMode(dJointID joint) { return readMotor(__func__, joint, &angular, 0)->mode; }
@@ -211,10 +211,10 @@ void dJointAddAMotorTorques(dJointID joint, dReal torque1, dReal torque2, dReal 
   if (!motor || !nbCheckFinite3(__func__, "the torque", torque1, torque2, torque3)) {
     return;
   }
-  nbStance stance = nbPresentStance(&motor->linkage);
+  nbJointFrames posed = nbPresentFrames(&motor->linkage);
   const dReal torques[] = {torque1, torque2, torque3};
   for (int axis = 0; axis < nbMinInt(motor->count, 3); axis++) {
-    nbRow row = nbTurningRow(axisOf(&stance, axis), 0);
+    nbRow row = nbTurningRow(axisOf(&posed, axis), 0);
     nbPushAlong(&motor->linkage, &row, torques[axis]);
   }
 }

@@ -2,8 +2,8 @@
 #include "joint/rows.h"
 
 static int buildRows(const void *joint, const nbFrame *frame1, const nbFrame *frame2, nbRow *rows) {
-  nbStance stance = nbStanceOf(joint, frame1, frame2);
-  return nbFinishRows(&stance, rows, rows);
+  nbJointFrames posed = nbJointFramesOf(joint, frame1, frame2);
+  return nbFinishRows(&posed, rows, rows);
 }
 
 static const nbLinkageClass nothing = {.base = {dJointTypeNull, "null", sizeof(nbLinkage), buildRows, NULL, NULL}};

@@ -38,7 +38,8 @@ static Slot slotOf(nbLinkage *joint, int group, int which) {
   case dParamBounce:
     return (Slot){"dParamBounce", &freedom->bounce, 0, FLT_MAX};
   case dParamCFM:
-    return (Slot){"dParamCFM", nbClassOf(joint)->keepsSoftness ? &joint->lasting.state.cfm : &freedom->cfm, 0, FLT_MAX};
+    return (Slot){"dParamCFM", nbClassOf(joint)->keepsSoftness ? &joint->persistent.state.cfm : &freedom->cfm, 0,
+                  FLT_MAX};
   case dParamStopERP:
     return (Slot){"dParamStopERP", &freedom->stopErp, 0, FLT_MAX};
   case dParamStopCFM:
@@ -48,7 +49,7 @@ static Slot slotOf(nbLinkage *joint, int group, int which) {
   case dParamSuspensionCFM:
     return (Slot){"dParamSuspensionCFM", &joint->suspensionCfm, 0, FLT_MAX};
   case dParamERP:
-    return (Slot){"dParamERP", &joint->lasting.state.erp, 0, FLT_MAX};
+    return (Slot){"dParamERP", &joint->persistent.state.erp, 0, FLT_MAX};
   default:
     return (Slot){"the value", NULL, -NB_INFINITY, NB_INFINITY};
   }
@@ -67,7 +68,7 @@ static bool findSlot(const char *function, nbLinkage *joint, int parameter, Slot
 static void store(nbLinkage *joint, dReal *place, dReal value) {
   if (*place != value) {
     *place = value;
-    nbJointChanged(&joint->lasting);
+    nbJointChanged(&joint->persistent);
   }
 }
 
@@ -76,14 +77,14 @@ void nbSetParameter(const char *function, dJointID id, const nbLinkageClass *typ
   Slot slot;
   if (joint && findSlot(function, joint, parameter, &slot) &&
       nbCheckRange(function, slot.name, value, slot.low, slot.high) && slot.value) {
-    joint->ownsErp = joint->ownsErp || slot.value == &joint->lasting.state.erp;
+    joint->ownsErp = joint->ownsErp || slot.value == &joint->persistent.state.erp;
     store(joint, slot.value, value);
   }
 }
 
 static dReal erpOf(const nbLinkage *joint) {
-  const nbWorld *world = joint->lasting.joint.world;
-  return joint->ownsErp || !world ? joint->lasting.state.erp : world->solver.erp;
+  const nbWorld *world = joint->persistent.joint.world;
+  return joint->ownsErp || !world ? joint->persistent.state.erp : world->solver.erp;
 }
 
 dReal nbGetParameter(const char *function, dJointID id, const nbLinkageClass *type, int parameter) {
@@ -92,7 +93,7 @@ dReal nbGetParameter(const char *function, dJointID id, const nbLinkageClass *ty
   if (!joint || !findSlot(function, joint, parameter, &slot) || !slot.value) {
     return 0;
   }
-  return slot.value == &joint->lasting.state.erp ? erpOf(joint) : *slot.value;
+  return slot.value == &joint->persistent.state.erp ? erpOf(joint) : *slot.value;
 }
 
 void nbJointSetParam(dJointID joint, int parameter, dReal value) {
@@ -106,7 +107,7 @@ void nbJointSetCFM(dJointID joint, dReal cfm) {
   nbLinkage *linkage = linkageOf(__func__, joint, NULL);
   if (linkage && nbCheckSize(__func__, "cfm", cfm)) {
     linkage->ownsCfm = true;
-    store(linkage, &linkage->lasting.state.cfm, cfm);
+    store(linkage, &linkage->persistent.state.cfm, cfm);
   }
 }
 
@@ -115,5 +116,5 @@ dReal nbJointGetCFM(dJointID joint) {
   if (!linkage) {
     return 0;
   }
-  return linkage->ownsCfm || !joint->world ? linkage->lasting.state.cfm : joint->world->solver.cfm;
+  return linkage->ownsCfm || !joint->world ? linkage->persistent.state.cfm : joint->world->solver.cfm;
 }

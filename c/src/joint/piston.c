@@ -2,18 +2,18 @@
 #include "joint/rows.h"
 
 /* Any point of the axis will do for the forces. The one nearest to the bodies gives the shortest levers. */
-static nbVec3 bearingOf(const nbStance *stance) {
-  nbVec3 anchor = nbAnchorAt(stance, stance->joint->home), axis = nbAxisAt(stance, 0, 0);
-  return nbAddScaled(anchor, axis, nbDot(nbSub(nbMiddleOf(stance), anchor), axis));
+static nbVec3 bearingOf(const nbJointFrames *posed) {
+  nbVec3 anchor = nbAnchorAt(posed, posed->joint->home), axis = nbAxisAt(posed, 0, 0);
+  return nbAddScaled(anchor, axis, nbDot(nbSub(nbMiddleOf(posed), anchor), axis));
 }
 
-static nbRow measure(const nbStance *stance, int freedom) {
-  return freedom == 0 ? nbMeasureSlide(stance, 0, bearingOf(stance)) : nbMeasureTwist(stance, 0);
+static nbRow measure(const nbJointFrames *posed, int freedom) {
+  return freedom == 0 ? nbMeasureSlide(posed, 0, bearingOf(posed)) : nbMeasureTwist(posed, 0);
 }
 
 static int buildRows(const void *joint, const nbFrame *frame1, const nbFrame *frame2, nbRow *rows) {
-  nbStance stance = nbStanceOf(joint, frame1, frame2);
-  return nbFinishRows(&stance, rows, nbLockAxis(&stance, 0, nbLockToLine(&stance, 0, bearingOf(&stance), rows)));
+  nbJointFrames posed = nbJointFramesOf(joint, frame1, frame2);
+  return nbFinishRows(&posed, rows, nbLockAxis(&posed, 0, nbLockToLine(&posed, 0, bearingOf(&posed), rows)));
 }
 
 static const nbLinkageClass piston = {
@@ -44,8 +44,8 @@ void dJointSetPistonAxisDelta(dJointID joint, dReal x, dReal y, dReal z, dReal d
                            ? nbSetAxis(__func__, joint, &piston, 0, nbVec(x, y, z))
                            : NULL;
   if (linkage) {
-    nbStance stance = nbPresentStance(linkage);
-    nbPlaceAnchor(linkage, nbFirstSide, nbSub(nbAnchorAt(&stance, 1), nbVec(dx, dy, dz)));
+    nbJointFrames posed = nbPresentFrames(linkage);
+    nbPlaceAnchor(linkage, nbFirstSide, nbSub(nbAnchorAt(&posed, 1), nbVec(dx, dy, dz)));
   }
 }
 

@@ -4,23 +4,23 @@
 static const nbVec3 x = {1, 0, 0}, y = {0, 1, 0}, z = {0, 0, 1};
 
 /* The user may turn the body any way at any time, so the joint holds whatever tilt each step starts with. */
-static void noteTilt(nbLastingJoint *lasting) {
-  nbLinkage *joint = (nbLinkage *)lasting;
+static void noteTilt(nbPersistentJoint *persistent) {
+  nbLinkage *joint = (nbLinkage *)persistent;
   for (int side = 0; side < 2; side++) {
-    joint->axes[0][side] = nbUnrotate(nbJointFrame(lasting, side).rotation, z);
+    joint->axes[0][side] = nbUnrotate(nbJointFrame(persistent, side).rotation, z);
   }
 }
 
-static nbRow measure(const nbStance *stance, int freedom) {
-  return freedom == 2 ? nbTurningRow(z, 0) : nbSlidingRowAt(stance, nbMiddleOf(stance), freedom == 0 ? x : y, 0);
+static nbRow measure(const nbJointFrames *posed, int freedom) {
+  return freedom == 2 ? nbTurningRow(z, 0) : nbSlidingRowAt(posed, nbMiddleOf(posed), freedom == 0 ? x : y, 0);
 }
 
 static int buildRows(const void *joint, const nbFrame *frame1, const nbFrame *frame2, nbRow *rows) {
-  nbStance stance = nbStanceOf(joint, frame1, frame2);
-  nbVec3 tilt = nbCross(nbAxisAt(&stance, 0, 1), nbAxisAt(&stance, 0, 0));
-  nbRow *next = nbLockRow(&stance, (nbRow){.linear = z, .error = frame1->position.z - frame2->position.z}, rows);
-  next = nbLockRow(&stance, nbTurningRow(x, tilt.x), next);
-  return nbFinishRows(&stance, rows, nbLockRow(&stance, nbTurningRow(y, tilt.y), next));
+  nbJointFrames posed = nbJointFramesOf(joint, frame1, frame2);
+  nbVec3 tilt = nbCross(nbAxisAt(&posed, 0, 1), nbAxisAt(&posed, 0, 0));
+  nbRow *next = nbLockRow(&posed, (nbRow){.linear = z, .error = frame1->position.z - frame2->position.z}, rows);
+  next = nbLockRow(&posed, nbTurningRow(x, tilt.x), next);
+  return nbFinishRows(&posed, rows, nbLockRow(&posed, nbTurningRow(y, tilt.y), next));
 }
 
 static const nbLinkageClass plane = {

@@ -3,14 +3,13 @@
 
 enum { rail, pin };
 
-static nbRow measure(const nbStance *stance, int freedom) {
-  return freedom == rail ? nbMeasureSlide(stance, rail, nbAnchorAt(stance, 1)) : nbMeasureTwist(stance, pin);
+static nbRow measure(const nbJointFrames *posed, int freedom) {
+  return freedom == rail ? nbMeasureSlide(posed, rail, nbAnchorAt(posed, 1)) : nbMeasureTwist(posed, pin);
 }
 
 static int buildRows(const void *joint, const nbFrame *frame1, const nbFrame *frame2, nbRow *rows) {
-  nbStance stance = nbStanceOf(joint, frame1, frame2);
-  return nbFinishRows(&stance, rows,
-                      nbLockAxis(&stance, pin, nbLockToLine(&stance, rail, nbAnchorAt(&stance, 1), rows)));
+  nbJointFrames posed = nbJointFramesOf(joint, frame1, frame2);
+  return nbFinishRows(&posed, rows, nbLockAxis(&posed, pin, nbLockToLine(&posed, rail, nbAnchorAt(&posed, 1), rows)));
 }
 
 static const nbLinkageClass slidingHinge = {

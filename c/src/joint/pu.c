@@ -3,14 +3,13 @@
 
 enum { rail = 2 };
 
-static nbRow measure(const nbStance *stance, int freedom) {
-  return freedom == rail ? nbMeasureSlide(stance, rail, nbAnchorAt(stance, 1)) : nbMeasureCross(stance, 0, 1, freedom);
+static nbRow measure(const nbJointFrames *posed, int freedom) {
+  return freedom == rail ? nbMeasureSlide(posed, rail, nbAnchorAt(posed, 1)) : nbMeasureCross(posed, 0, 1, freedom);
 }
 
 static int buildRows(const void *joint, const nbFrame *frame1, const nbFrame *frame2, nbRow *rows) {
-  nbStance stance = nbStanceOf(joint, frame1, frame2);
-  return nbFinishRows(&stance, rows,
-                      nbLockCross(&stance, 0, nbLockToLine(&stance, rail, nbAnchorAt(&stance, 1), rows)));
+  nbJointFrames posed = nbJointFramesOf(joint, frame1, frame2);
+  return nbFinishRows(&posed, rows, nbLockCross(&posed, 0, nbLockToLine(&posed, rail, nbAnchorAt(&posed, 1), rows)));
 }
 
 static const nbLinkageClass slidingCross = {

@@ -15,7 +15,7 @@ struct dxJointGroup {
   nbArray(nbContactPage *) pages;
   int contactCount;
   bool mixesWorlds;
-  nbLastingJoint *lasting;
+  nbPersistentJoint *persistent;
 };
 
 static inline bool nbIsContact(const nbJoint *joint) { return joint->type->type == dJointTypeContact; }
@@ -26,8 +26,8 @@ void nbDetachJoint(nbJoint *joint);
 /* Takes a joint out of its world, if it still has one. */
 void nbRetireJoint(nbJoint *joint);
 
-/* Frees a lasting joint, in a group or not. */
-void nbDestroyLastingJoint(nbLastingJoint *joint);
+/* Frees a persistent joint, in a group or not. */
+void nbDestroyPersistentJoint(nbPersistentJoint *joint);
 
 /* Call before a contact joint changes its bodies or its index. */
 static inline void nbUnlinkContact(const nbJoint *joint) {

@@ -6,41 +6,41 @@ typedef struct Rod {
   dReal length;
 } Rod;
 
-static nbVec3 spanOf(const nbStance *stance) { return nbSub(nbAnchorAt(stance, 0), nbAnchorAt(stance, 1)); }
+static nbVec3 spanOf(const nbJointFrames *posed) { return nbSub(nbAnchorAt(posed, 0), nbAnchorAt(posed, 1)); }
 
-static nbRow *lockLength(const nbStance *stance, nbRow *rows) {
-  nbVec3 span = spanOf(stance), arms[2];
+static nbRow *lockLength(const nbJointFrames *posed, nbRow *rows) {
+  nbVec3 span = spanOf(posed), arms[2];
   for (int side = 0; side < 2; side++) {
-    arms[side] = nbRotate(stance->frames[side].rotation, stance->joint->lasting.state.anchors[side]);
+    arms[side] = nbRotate(posed->frames[side].rotation, posed->joint->persistent.state.anchors[side]);
   }
-  dReal error = nbLength(span) - ((const Rod *)stance->joint)->length;
-  return nbLockRow(stance, nbSlidingRow(arms[0], arms[1], nbNormalizeOr(span, nbVec(1, 0, 0)), error), rows);
+  dReal error = nbLength(span) - ((const Rod *)posed->joint)->length;
+  return nbLockRow(posed, nbSlidingRow(arms[0], arms[1], nbNormalizeOr(span, nbVec(1, 0, 0)), error), rows);
 }
 
 static int buildBallRows(const void *joint, const nbFrame *frame1, const nbFrame *frame2, nbRow *rows) {
-  nbStance stance = nbStanceOf(joint, frame1, frame2);
-  return nbFinishRows(&stance, rows, lockLength(&stance, rows));
+  nbJointFrames posed = nbJointFramesOf(joint, frame1, frame2);
+  return nbFinishRows(&posed, rows, lockLength(&posed, rows));
 }
 
 static int buildHingeRows(const void *joint, const nbFrame *frame1, const nbFrame *frame2, nbRow *rows) {
-  nbStance stance = nbStanceOf(joint, frame1, frame2);
-  nbRow *next = nbLockRow(&stance, nbMeasureSlide(&stance, 0, nbMiddleOf(&stance)), lockLength(&stance, rows));
-  return nbFinishRows(&stance, rows, nbLockAxis(&stance, 0, next));
+  nbJointFrames posed = nbJointFramesOf(joint, frame1, frame2);
+  nbRow *next = nbLockRow(&posed, nbMeasureSlide(&posed, 0, nbMiddleOf(&posed)), lockLength(&posed, rows));
+  return nbFinishRows(&posed, rows, nbLockAxis(&posed, 0, next));
 }
 
 static void measureLength(nbLinkage *joint) {
-  nbStance stance = nbPresentStance(joint);
-  ((Rod *)joint)->length = nbLength(spanOf(&stance));
+  nbJointFrames posed = nbPresentFrames(joint);
+  ((Rod *)joint)->length = nbLength(spanOf(&posed));
 }
 
 /* Each end stays where it was in its own body, or in the world if it was given before there were bodies. */
-static void refit(nbLastingJoint *lasting, const nbFrame *before) {
-  nbLinkage *joint = (nbLinkage *)lasting;
-  const nbVec3 ends[] = {lasting->state.anchors[0], lasting->state.anchors[1]};
+static void refit(nbPersistentJoint *persistent, const nbFrame *before) {
+  nbLinkage *joint = (nbLinkage *)persistent;
+  const nbVec3 ends[] = {persistent->state.anchors[0], persistent->state.anchors[1]};
   bool inWorld = joint->givenInWorld;
-  nbRefitLinkage(lasting, before);
+  nbRefitLinkage(persistent, before);
   for (int side = 0; side < 2; side++) {
-    lasting->state.anchors[side] = ends[side];
+    persistent->state.anchors[side] = ends[side];
     if (inWorld) {
       nbPlaceAnchor(joint, 1U << side, ends[side]);
     }
@@ -83,7 +83,7 @@ void dJointSetDBallDistance(dJointID joint, dReal distance) {
   Rod *rod = nbLinkageAs(__func__, joint, &doubleBall);
   if (rod && nbCheckSize(__func__, "distance", distance)) {
     rod->length = distance;
-    nbJointChanged(&rod->linkage.lasting);
+    nbJointChanged(&rod->linkage.persistent);
   }
 }
 

@@ -1,13 +1,13 @@
 /* The slider: two bodies move along one axis, and do not turn against each other. */
 #include "joint/rows.h"
 
-static nbRow measure(const nbStance *stance, int freedom) {
-  return nbMeasureSlide(stance, freedom, nbMiddleOf(stance));
+static nbRow measure(const nbJointFrames *posed, int freedom) {
+  return nbMeasureSlide(posed, freedom, nbMiddleOf(posed));
 }
 
 static int buildRows(const void *joint, const nbFrame *frame1, const nbFrame *frame2, nbRow *rows) {
-  nbStance stance = nbStanceOf(joint, frame1, frame2);
-  return nbFinishRows(&stance, rows, nbLockRotation(&stance, nbLockToLine(&stance, 0, nbMiddleOf(&stance), rows)));
+  nbJointFrames posed = nbJointFramesOf(joint, frame1, frame2);
+  return nbFinishRows(&posed, rows, nbLockRotation(&posed, nbLockToLine(&posed, 0, nbMiddleOf(&posed), rows)));
 }
 
 static const nbLinkageClass slider = {
@@ -28,7 +28,7 @@ static void setAxis(const char *function, dJointID id, nbVec3 direction, nbVec3 
   if (!joint) {
     return;
   }
-  nbVec3 centre = nbJointFrame(&joint->lasting, joint->home).position;
+  nbVec3 centre = nbJointFrame(&joint->persistent, joint->home).position;
   nbPlaceAnchor(joint, nbBothSides, centre);
   if (!id->bodies[!joint->home]) {
     nbPlaceAnchor(joint, 1U << !joint->home, nbAdd(centre, shift));

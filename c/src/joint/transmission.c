@@ -48,10 +48,10 @@ static void meshChain(Meshing *meshing, const dReal radii[2]) {
   }
 }
 
-static Meshing meshingOf(const nbStance *stance) {
-  const Transmission *joint = (const Transmission *)stance->joint;
-  Meshing meshing = {.centres = {nbAnchorAt(stance, 0), nbAnchorAt(stance, 1)},
-                     .axes = {nbAxisAt(stance, 0, 0), nbAxisAt(stance, 1, 1)}};
+static Meshing meshingOf(const nbJointFrames *posed) {
+  const Transmission *joint = (const Transmission *)posed->joint;
+  Meshing meshing = {.centres = {nbAnchorAt(posed, 0), nbAnchorAt(posed, 1)},
+                     .axes = {nbAxisAt(posed, 0, 0), nbAxisAt(posed, 1, 1)}};
   if (joint->mode == dTransmissionParallelAxes) {
     meshGears(&meshing, joint->ratio);
   } else if (joint->mode == dTransmissionIntersectingAxes) {
@@ -62,45 +62,45 @@ static Meshing meshingOf(const nbStance *stance) {
   return meshing;
 }
 
-static dReal bearingOf(const nbStance *stance, const Meshing *meshing, int side) {
-  nbVec3 spoke = nbUnrotate(stance->frames[side].rotation, nbSub(meshing->points[side], meshing->centres[side]));
-  nbVec3 axis = stance->joint->axes[side][side], zero = nbTangent(axis);
+static dReal bearingOf(const nbJointFrames *posed, const Meshing *meshing, int side) {
+  nbVec3 spoke = nbUnrotate(posed->frames[side].rotation, nbSub(meshing->points[side], meshing->centres[side]));
+  nbVec3 axis = posed->joint->axes[side][side], zero = nbTangent(axis);
   return nbAtan2(nbDot(spoke, nbCross(axis, zero)), nbDot(spoke, zero));
 }
 
 /* Also gives how far the contact has gone round each wheel since the tally. Measuring that, not the wheel's own turn,
  * keeps a planet gear right while it is carried round its sun. */
-static dReal slipOf(const nbStance *stance, const Meshing *meshing, dReal turns[2]) {
-  const Transmission *joint = (const Transmission *)stance->joint;
+static dReal slipOf(const nbJointFrames *posed, const Meshing *meshing, dReal turns[2]) {
+  const Transmission *joint = (const Transmission *)posed->joint;
   dReal slip = joint->slip;
   for (int side = 0; side < 2; side++) {
     nbVec3 spoke = nbSub(meshing->points[side], meshing->centres[side]);
-    turns[side] = joint->counting ? nbWrapAngle(bearingOf(stance, meshing, side) - joint->bearings[side]) : 0;
+    turns[side] = joint->counting ? nbWrapAngle(bearingOf(posed, meshing, side) - joint->bearings[side]) : 0;
     slip += (side ? turns[side] : -turns[side]) * nbDot(nbCross(meshing->axes[side], spoke), meshing->direction);
   }
   return slip;
 }
 
-static void tally(nbLastingJoint *lasting) {
-  Transmission *joint = (Transmission *)lasting;
-  nbStance stance = nbPresentStance(&joint->linkage);
-  Meshing meshing = meshingOf(&stance);
+static void tally(nbPersistentJoint *persistent) {
+  Transmission *joint = (Transmission *)persistent;
+  nbJointFrames posed = nbPresentFrames(&joint->linkage);
+  Meshing meshing = meshingOf(&posed);
   dReal turns[2];
-  joint->slip = slipOf(&stance, &meshing, turns);
+  joint->slip = slipOf(&posed, &meshing, turns);
   joint->counting = true;
   for (int side = 0; side < 2; side++) {
     joint->phases[side] += turns[side];
-    joint->bearings[side] = bearingOf(&stance, &meshing, side);
+    joint->bearings[side] = bearingOf(&posed, &meshing, side);
   }
 }
 
 static int buildRows(const void *joint, const nbFrame *frame1, const nbFrame *frame2, nbRow *rows) {
-  nbStance stance = nbStanceOf(joint, frame1, frame2);
-  Meshing meshing = meshingOf(&stance);
-  dReal turns[2], slip = slipOf(&stance, &meshing, turns), play = ((const Transmission *)joint)->backlash;
+  nbJointFrames posed = nbJointFramesOf(joint, frame1, frame2);
+  Meshing meshing = meshingOf(&posed);
+  dReal turns[2], slip = slipOf(&posed, &meshing, turns), play = ((const Transmission *)joint)->backlash;
   nbRow row = nbSlidingRow(nbSub(meshing.points[0], frame1->position), nbSub(meshing.points[1], frame2->position),
                            meshing.direction, slip);
-  const nbJointState *state = &stance.joint->lasting.state;
+  const nbJointState *state = &posed.joint->persistent.state;
   return (int)(nbAddStop(&(nbFreedom){.low = -play, .high = play, .stopErp = state->erp, .stopCfm = state->cfm}, row,
                          rows) -
                rows);
@@ -112,17 +112,17 @@ static void restart(nbLinkage *linkage) {
   if (joint) {
     joint->counting = false;
     joint->slip = 0;
-    nbJointChanged(&linkage->lasting);
+    nbJointChanged(&linkage->persistent);
   }
 }
 
 /* Each wheel stays where it was in its own body, or in the world if it was given before there were bodies. */
-static void refit(nbLastingJoint *lasting, const nbFrame *before) {
+static void refit(nbPersistentJoint *persistent, const nbFrame *before) {
   (void)before;
-  nbLinkage *joint = (nbLinkage *)lasting;
+  nbLinkage *joint = (nbLinkage *)persistent;
   bool inWorld = joint->givenInWorld;
   for (int side = 0; inWorld && side < 2; side++) {
-    nbPlaceAnchor(joint, 1U << side, lasting->state.anchors[side]);
+    nbPlaceAnchor(joint, 1U << side, persistent->state.anchors[side]);
     nbPlaceAxis(joint, side, joint->axes[side][side]);
   }
   restart(joint);
@@ -161,7 +161,7 @@ void dJointSetTransmissionRatio(dJointID joint, dReal ratio) {
   Transmission *record = nbLinkageAs(__func__, joint, &transmission);
   if (record && nbCheckRange(__func__, "ratio", ratio, 1e-6F, 1e6F)) {
     record->ratio = ratio;
-    nbJointChanged(&record->linkage.lasting);
+    nbJointChanged(&record->linkage.persistent);
   }
 }
 
@@ -169,7 +169,7 @@ void dJointSetTransmissionBacklash(dJointID joint, dReal backlash) {
   Transmission *record = nbLinkageAs(__func__, joint, &transmission);
   if (record && nbCheckSize(__func__, "backlash", backlash)) {
     record->backlash = backlash;
-    nbJointChanged(&record->linkage.lasting);
+    nbJointChanged(&record->linkage.persistent);
   }
 }
 
@@ -231,8 +231,8 @@ static dReal readWheel(const char *function, dJointID id, int side, dReal *point
   if (!joint || !nbCheckGiven(function, "result", point)) {
     return 0;
   }
-  nbStance stance = nbPresentStance(&joint->linkage);
-  Meshing meshing = meshingOf(&stance);
+  nbJointFrames posed = nbPresentFrames(&joint->linkage);
+  Meshing meshing = meshingOf(&posed);
   nbVecTo(point, meshing.points[side]);
   return joint->mode == dTransmissionChainDrive ? joint->chainRadii[side]
                                                 : nbLength(nbSub(meshing.points[side], meshing.centres[side]));

@@ -3,11 +3,11 @@
 
 #include "math/trig.h"
 
-static nbRow measure(const nbStance *stance, int freedom) { return nbMeasureCross(stance, 0, 1, freedom); }
+static nbRow measure(const nbJointFrames *posed, int freedom) { return nbMeasureCross(posed, 0, 1, freedom); }
 
 static int buildRows(const void *joint, const nbFrame *frame1, const nbFrame *frame2, nbRow *rows) {
-  nbStance stance = nbStanceOf(joint, frame1, frame2);
-  return nbFinishRows(&stance, rows, nbLockCross(&stance, 0, nbLockAnchors(&stance, NULL, rows)));
+  nbJointFrames posed = nbJointFramesOf(joint, frame1, frame2);
+  return nbFinishRows(&posed, rows, nbLockCross(&posed, 0, nbLockAnchors(&posed, NULL, rows)));
 }
 
 static const nbLinkageClass universal = {

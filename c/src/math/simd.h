@@ -34,7 +34,7 @@ NB_INLINE void nbStore(void *to, nbWide value) { memcpy(to, &value, sizeof value
 
 /* Asks for the cache line at `address`. Wasm has no such instruction, so there it is a load that nothing waits for.
  * That helps only in a burst, where the misses overlap. */
-NB_INLINE void nbFetch(const void *address) {
+NB_INLINE void nbPrefetch(const void *address) {
 #if defined(__wasm__)
   (void)*(const volatile char *)address;
 #else

@@ -55,7 +55,7 @@ static void searchSurface(Search *search, const nbNarrowQuery *query) {
   dReal size = nbMin(nbMeasureShape(query->shape1).outer, nbMeasureShape(query->shape2).outer);
   search->radius = nbClamp(size / 16, 1e-6F, 1e3F);
   for (int round = 0; round < 32 && !nbBoundsAreEmpty(surface); round++) {
-    if (nbIsSurface(query->shape1)) {
+    if (nbIsTriangleShape(query->shape1)) {
       nbVisitSurface(query->shape1, nbBoundsGrow(nbBoundsToWorld(&back, surface), search->radius), measureFromTriangle,
                      search);
     } else {
@@ -74,7 +74,7 @@ static int rankOf(const nbShape *shape) {
   if (nbIsConvex(shape) || shape->type == dRayClass) {
     return 0;
   }
-  if (nbIsSurface(shape)) {
+  if (nbIsTriangleShape(shape)) {
     return shape->type == dTriMeshClass ? 1 : 2;
   }
   return shape->type == dPlaneClass ? 3 : -1;
@@ -83,7 +83,7 @@ static int rankOf(const nbShape *shape) {
 /* The way out of a surface is not that of any one triangle, so the depth of an overlap comes from the contacts. */
 static bool findOverlap(const nbNarrowQuery *query, nbGap *gap) {
   nbPatch patch;
-  if (!nbIsSurface(query->shape2) || query->shape1->type == dRayClass || nbCollideShapes(query, &patch, 1) == 0) {
+  if (!nbIsTriangleShape(query->shape2) || query->shape1->type == dRayClass || nbCollideShapes(query, &patch, 1) == 0) {
     return false;
   }
   *gap = (nbGap){patch.normal, -patch.points[0].depth, patch.points[0].position};
@@ -97,12 +97,12 @@ static nbGap findGap(const nbNarrowQuery *query) {
   if (first->type == dPlaneClass || findOverlap(query, &search.best)) {
     return search.best;
   }
-  if (!nbIsSurface(first)) {
+  if (!nbIsTriangleShape(first)) {
     search.piece = nbPlaceConvex(first, &search.pose);
   }
-  if (nbIsSurface(second)) {
+  if (nbIsTriangleShape(second)) {
     searchSurface(&search, query);
-  } else if (nbIsSurface(first)) {
+  } else if (nbIsTriangleShape(first)) {
     nbVisitSurfaceUnder(first, nbVectorToLocal(&search.pose, second->plane.normal), FLT_MAX, measureFromTriangle,
                         &search);
   } else if (second->type == dPlaneClass) {

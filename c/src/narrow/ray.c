@@ -199,7 +199,7 @@ int nbCastRay(const nbNarrowQuery *query, nbRayHit *hits, int capacity) {
                hits,
                0,
                options & nbRayClosestHit ? 1 : capacity};
-  if (nbIsSurface(target)) {
+  if (nbIsTriangleShape(target)) {
     nbVisitSurfaceAlong(target, &cast.path, castAtTriangle, &cast);
   } else {
     castAtSolid(&cast, target);

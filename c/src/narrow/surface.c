@@ -267,7 +267,7 @@ static dReal believableDepth(const nbConvexPair *pair, const nbGap *gap, bool at
 }
 
 /* On a curved rim the search ends with a normal that is only nearly across the edge that it touches. Returns whether
- * that could be mended, to one that the surface can push along. */
+ * that could be updated, to one that the surface can push along. */
 static bool squareToEdge(const nbConvexPair *pair, nbGap *gap) {
   const nbTriangle *triangle = pair->b->triangle;
   for (int i = 0; i < 3; i++) {

@@ -5,7 +5,7 @@
 #include "shape/heightfield.h"
 #include "shape/mesh.h"
 
-static inline bool nbIsSurface(const nbShape *shape) {
+static inline bool nbIsTriangleShape(const nbShape *shape) {
   return shape->type == dTriMeshClass || shape->type == dHeightfieldClass;
 }
 

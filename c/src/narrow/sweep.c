@@ -150,7 +150,7 @@ dReal nbSweepShape(const nbSweepQuery *query) {
   if (!shape || !startSweep(&sweep, query, &frame)) {
     return 1;
   }
-  if (nbIsSurface(shape)) {
+  if (nbIsTriangleShape(shape)) {
     nbVisitSurfaceAlong(shape, &sweep.path, sweepToTriangle, &sweep);
     return sweep.path.limit;
   }

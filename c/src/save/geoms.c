@@ -47,7 +47,7 @@ static void writeHeightfield(nbWriter *writer, dGeomID geom) {
   nbHeightfieldInfo info;
   nbGeomHeightfieldRead(geom, &info, NULL);
   int count = info.widthSamples * info.depthSamples;
-  dReal *heights = nbTake(writer->scratch, dReal, count);
+  dReal *heights = nbScratchArray(writer->scratch, dReal, count);
   if (heights) {
     nbGeomHeightfieldRead(geom, &info, heights);
     nbWriteNumbers(writer, "size", (const dReal[]){info.width, info.depth}, 2);

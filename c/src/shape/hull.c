@@ -107,9 +107,9 @@ static bool isCoplanar(const Draft *draft, const int corners[3], nbVec3 normal, 
 /* Large triangles have the most trustworthy planes, so each in turn gathers the smaller ones that lie in its plane. */
 static void mergeTriangles(Draft *draft, const nbHullTriangles *triangles) {
   int count = triangles->count;
-  nbSortItem *order = nbTake(draft->scratch, nbSortItem, 2 * count);
-  int *members = nbTake(draft->scratch, int, 3 * count);
-  bool *merged = nbTake(draft->scratch, bool, count);
+  nbSortItem *order = nbScratchArray(draft->scratch, nbSortItem, 2 * count);
+  int *members = nbScratchArray(draft->scratch, int, 3 * count);
+  bool *merged = nbScratchArray(draft->scratch, bool, count);
   if (nbScratchFailed(draft->scratch)) {
     return;
   }
@@ -142,7 +142,7 @@ static void mergeTriangles(Draft *draft, const nbHullTriangles *triangles) {
 static void findFaces(Draft *draft) {
   nbHullTriangles triangles =
       nbQuickhull(draft->scratch, draft->points, draft->pointCount, nbMaxHullPoints, draft->tolerance);
-  int *all = nbTake(draft->scratch, int, draft->pointCount);
+  int *all = nbScratchArray(draft->scratch, int, draft->pointCount);
   if (nbScratchFailed(draft->scratch)) {
     return;
   }
@@ -261,9 +261,9 @@ nbHull *nbBuildHull(nbContext *context, const dReal *points, int count) {
   if (!draft.scratch) {
     return NULL;
   }
-  nbVec3 *copies = nbTake(draft.scratch, nbVec3, count);
-  draft.kept = nbTake(draft.scratch, int, count);
-  draft.newIndex = nbTake(draft.scratch, int, count);
+  nbVec3 *copies = nbScratchArray(draft.scratch, nbVec3, count);
+  draft.kept = nbScratchArray(draft.scratch, int, count);
+  draft.newIndex = nbScratchArray(draft.scratch, int, count);
   if (!nbScratchFailed(draft.scratch)) {
     startDraft(&draft, copies, points);
     findFaces(&draft);

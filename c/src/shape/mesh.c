@@ -74,8 +74,9 @@ static void linkEdge(const nbMesh *mesh, nbTriangle *all, const uint32_t *welded
 }
 
 static void linkNeighbours(const nbMesh *mesh, nbTriangle *all, nbScratch *scratch) {
-  nbSortItem *items = nbTake(scratch, nbSortItem, 2 * (size_t)nbMaxInt(mesh->vertexCount, 3 * mesh->triangleCount));
-  uint32_t *welded = nbTake(scratch, uint32_t, mesh->vertexCount);
+  nbSortItem *items =
+      nbScratchArray(scratch, nbSortItem, 2 * (size_t)nbMaxInt(mesh->vertexCount, 3 * mesh->triangleCount));
+  uint32_t *welded = nbScratchArray(scratch, uint32_t, mesh->vertexCount);
   if (nbScratchFailed(scratch)) {
     return;
   }
@@ -129,7 +130,7 @@ nbMesh *nbBuildMesh(nbContext *context, const nbMeshSource *source) {
 
   bool built = false;
   nbScratch *scratch = nbBorrowScratch(context);
-  nbTriangle *all = scratch ? nbTake(scratch, nbTriangle, triangles) : NULL;
+  nbTriangle *all = scratch ? nbScratchArray(scratch, nbTriangle, triangles) : NULL;
   if (all) {
     copySource(mesh, all, source);
     linkNeighbours(mesh, all, scratch);

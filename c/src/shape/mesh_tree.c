@@ -77,8 +77,8 @@ static nbBounds buildNode(const Builder *builder, nbSortItem *items, int count) 
 }
 
 void nbBuildMeshTree(nbMesh *mesh, const nbTriangle *all, nbScratch *scratch) {
-  nbBounds *bounds = nbTake(scratch, nbBounds, mesh->triangleCount);
-  nbSortItem *items = nbTake(scratch, nbSortItem, 2 * mesh->triangleCount);
+  nbBounds *bounds = nbScratchArray(scratch, nbBounds, mesh->triangleCount);
+  nbSortItem *items = nbScratchArray(scratch, nbSortItem, 2 * mesh->triangleCount);
   if (nbScratchFailed(scratch)) {
     return;
   }

@@ -194,12 +194,12 @@ static double roundToGrid(const nbVec3 *points, int count, GridPoint *grid) {
 nbHullTriangles nbQuickhull(nbScratch *scratch, const nbVec3 *points, int count, int maxCorners, dReal tolerance) {
   int maxFaces = 2 * nbMinInt(count, maxCorners) + 4; // Euler's formula.
   nbHullTriangles result = {0};
-  GridPoint *grid = nbTake(scratch, GridPoint, count);
+  GridPoint *grid = nbScratchArray(scratch, GridPoint, count);
   Builder builder = {.points = grid, .pointCount = count};
-  builder.faceOf = nbTake(scratch, int, count);
-  builder.heights = nbTake(scratch, double, count);
-  builder.faces = nbTake(scratch, Face, maxFaces);
-  builder.newFaces = nbTake(scratch, int, maxFaces);
+  builder.faceOf = nbScratchArray(scratch, int, count);
+  builder.heights = nbScratchArray(scratch, double, count);
+  builder.faces = nbScratchArray(scratch, Face, maxFaces);
+  builder.newFaces = nbScratchArray(scratch, int, maxFaces);
   builder.horizon = nbScratchTake(scratch, 3 * (size_t)maxFaces, sizeof builder.horizon[0]);
   result.corners = nbScratchTake(scratch, (size_t)maxFaces, sizeof result.corners[0]);
   if (nbScratchFailed(scratch)) {

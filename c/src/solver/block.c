@@ -128,8 +128,8 @@ static void setMasses(const nbSoft *soft, nbBlock *block, const nbRow *from) {
 }
 
 bool nbStartBlock(const nbSoft *soft, nbBlock *block, const nbRow *rows, bool springs, nbScratch *scratch) {
-  block->rows = nbTake(scratch, nbBlockRow, block->count);
-  nbLocks *locks = block->locks = block->joint ? nbTake(scratch, nbLocks, 1) : NULL;
+  block->rows = nbScratchArray(scratch, nbBlockRow, block->count);
+  nbLocks *locks = block->locks = block->joint ? nbScratchArray(scratch, nbLocks, 1) : NULL;
   if (nbScratchFailed(scratch)) {
     return false;
   }
@@ -335,7 +335,7 @@ static bool addBlock(nbSoft *soft, nbBlock block) {
 }
 
 bool nbAllocateBlocks(nbSoft *soft, const int *joints, int jointCount, const int *contacts, int contactCount) {
-  soft->blocks = nbTake(soft->scratch, nbBlock, jointCount + nbMaxManifoldPoints * contactCount);
+  soft->blocks = nbScratchArray(soft->scratch, nbBlock, jointCount + nbMaxManifoldPoints * contactCount);
   bool added = soft->blocks != NULL;
   for (int i = 0; i < jointCount && added; i++) {
     const nbJointLink *link = &soft->problem.joints[joints[i]];

@@ -19,7 +19,7 @@ static bool layOut(nbScratch *scratch, const Sorting *sorting, nbBatches *batche
     overflowing += sorting->places[overflow * sorting->keysPerColour + size] +
                    sorting->places[(rangeSize + overflow) * sorting->keysPerColour + size];
   }
-  batches->colours = nbTake(scratch, nbColour, colourCount + overflowing);
+  batches->colours = nbScratchArray(scratch, nbColour, colourCount + overflowing);
   for (int colour = 0; batches->colours && colour < colourCount; colour++) {
     int stride = colour % rangeSize == overflow ? nbLanes : 1, lanes = 0;
     for (int key = colour * sorting->keysPerColour; key < (colour + 1) * sorting->keysPerColour; key++) {
@@ -35,7 +35,7 @@ static bool layOut(nbScratch *scratch, const Sorting *sorting, nbBatches *batche
       left -= length;
     }
   }
-  batches->lanes = nbTake(scratch, int, nbLanes * batches->count);
+  batches->lanes = nbScratchArray(scratch, int, nbLanes * batches->count);
   return batches->lanes != NULL;
 }
 
@@ -45,8 +45,8 @@ bool nbColourItems(nbScratch *scratch, const nbColourItem *items, int count, int
     return true;
   }
   int threads = bodyCount > nbFewBodies ? nbGetThreadCount() : 1;
-  Sorting sorting = {nbTake(scratch, int, colourCount *threads *sizes), threads * sizes};
-  uint32_t *taken = nbTake(scratch, uint32_t, 2 * bodyCount);
+  Sorting sorting = {nbScratchArray(scratch, int, colourCount *threads *sizes), threads * sizes};
+  uint32_t *taken = nbScratchArray(scratch, uint32_t, 2 * bodyCount);
   struct {
     uint16_t key, stride;
   } *sorted = nbScratchTake(scratch, (size_t)count, sizeof *sorted);

@@ -279,8 +279,8 @@ static nbExactResult solveIsland(Island *island, nbScratch *scratch) {
   if (lcp->count > nbMaxExactRows) {
     return nbExactTooLarge;
   }
-  nbSortItem *order = nbTake(scratch, nbSortItem, 2 * island->blocks.count);
-  lcp->rows = nbTake(scratch, nbLcpRow, lcp->count);
+  nbSortItem *order = nbScratchArray(scratch, nbSortItem, 2 * island->blocks.count);
+  lcp->rows = nbScratchArray(scratch, nbLcpRow, lcp->count);
   lcp->velocities = nbScratchTake(scratch, (size_t)problem->bodyCount, sizeof lcp->velocities[0]);
   nbPrepareLcp(lcp, scratch);
   if (nbScratchFailed(scratch)) {

@@ -141,5 +141,5 @@ static void flyBatches(void *argument, int begin, int end) {
 
 void nbFly(nbMotion **bodies, int count, nbVec3 gravity, dReal dt) {
   Flight flight = {bodies, count, gravity, dt};
-  nbShare(flyBatches, &flight, (count + nbLanes - 1) / nbLanes, 64);
+  nbParallelFor(flyBatches, &flight, (count + nbLanes - 1) / nbLanes, 64);
 }

@@ -24,9 +24,9 @@ static const nbEnds *endsOf(const nbProblem *problem, int constraint) {
 bool nbFindBouncers(nbSoft *soft) {
   const nbProblem *problem = &soft->problem;
   int count = problem->contactCount + problem->jointCount, found = 0;
-  Impacts *impacts = nbTake(soft->scratch, Impacts, 1);
-  int *bouncers = nbTake(soft->scratch, int, count);
-  bool *bounces = nbTake(soft->scratch, bool, count);
+  Impacts *impacts = nbScratchArray(soft->scratch, Impacts, 1);
+  int *bouncers = nbScratchArray(soft->scratch, int, count);
+  bool *bounces = nbScratchArray(soft->scratch, bool, count);
   if (nbScratchFailed(soft->scratch)) {
     return false;
   }
@@ -54,11 +54,11 @@ bool nbFindBouncers(nbSoft *soft) {
 static bool listTouching(const nbSoft *soft, Impacts *impacts) {
   const nbProblem *problem = &soft->problem;
   int count = problem->contactCount + problem->jointCount;
-  int *firsts = impacts->firsts = nbTake(soft->scratch, int, problem->bodyCount + 1);
-  impacts->touching = nbTake(soft->scratch, int, 2 * count);
-  impacts->chosen = nbTake(soft->scratch, int, count);
-  impacts->candidates = nbTake(soft->scratch, int, count);
-  impacts->marks = nbTake(soft->scratch, int, count);
+  int *firsts = impacts->firsts = nbScratchArray(soft->scratch, int, problem->bodyCount + 1);
+  impacts->touching = nbScratchArray(soft->scratch, int, 2 * count);
+  impacts->chosen = nbScratchArray(soft->scratch, int, count);
+  impacts->candidates = nbScratchArray(soft->scratch, int, count);
+  impacts->marks = nbScratchArray(soft->scratch, int, count);
   if (nbScratchFailed(soft->scratch)) {
     return false;
   }
@@ -202,7 +202,7 @@ static bool strikeAll(const nbSoft *soft, const int *constraints, int count, nbS
   for (int i = 0; i < count; i++) {
     points += pointsOf(&soft->problem, constraints[i]);
   }
-  Strike *strikes = nbTake(scratch, Strike, points);
+  Strike *strikes = nbScratchArray(scratch, Strike, points);
   if (!strikes) {
     return false;
   }

@@ -8,14 +8,14 @@
 
 void nbPrepareLcp(nbLcp *lcp, nbScratch *scratch) {
   int count = lcp->count;
-  double *elements = nbTake(scratch, double, count *count);
-  lcp->factor = nbTake(scratch, double *, count);
-  lcp->freeRows = nbTake(scratch, int, count);
-  lcp->firstColumns = nbTake(scratch, int, count);
-  lcp->isFree = nbTake(scratch, bool, count);
-  lcp->step = nbTake(scratch, double, count);
-  lcp->cosines = nbTake(scratch, double, count);
-  lcp->sines = nbTake(scratch, double, count);
+  double *elements = nbScratchArray(scratch, double, count *count);
+  lcp->factor = nbScratchArray(scratch, double *, count);
+  lcp->freeRows = nbScratchArray(scratch, int, count);
+  lcp->firstColumns = nbScratchArray(scratch, int, count);
+  lcp->isFree = nbScratchArray(scratch, bool, count);
+  lcp->step = nbScratchArray(scratch, double, count);
+  lcp->cosines = nbScratchArray(scratch, double, count);
+  lcp->sines = nbScratchArray(scratch, double, count);
   for (int i = 0; i < count && !nbScratchFailed(scratch); i++) {
     lcp->factor[i] = elements + i * count;
   }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/context.h"
+#include "solver/material.h"
 #include "solver/row.h"
-#include "solver/surface.h"
 
 enum { nbMaxManifoldPoints = 4, nbMaxPointRows = 6 };
 
@@ -54,7 +54,7 @@ typedef struct nbContact {
   nbEnds ends;
   int count; /* The manifold's. */
   nbManifold *manifold;
-  const nbSurface *surface;
+  const nbMaterial *surface;
   nbPointImpulse *report; /* If not NULL, zeroed, and to receive one entry for each point. */
 } nbContact;
 

@@ -15,7 +15,7 @@ static bool isWideContact(const nbSoft *soft, const nbContact *contact) {
   const dSurfaceParameters *is = &contact->surface->is;
   dReal erp = is->mode & dContactSoftERP ? is->soft_erp : soft->problem.settings.erp;
   dReal cfm = is->mode & dContactSoftCFM ? is->soft_cfm : soft->problem.settings.cfm;
-  return nbIsPlainSurface(contact->surface) && !isDriven(&contact->ends, 1) &&
+  return nbIsPlainMaterial(contact->surface) && !isDriven(&contact->ends, 1) &&
          ((erp > 0 && cfm <= nbRigidCfm) ||
           !nbIsSprung(soft, contact->ends.index[1] ? &soft->dynamicContact : &soft->staticContact, erp, cfm,
                       nbInverseMassOf(&contact->ends)));
@@ -30,9 +30,10 @@ static bool isWideBall(const nbSoft *soft, const nbJointLink *link) {
 
 static bool arrange(nbSoft *soft) {
   const nbProblem *problem = &soft->problem;
-  nbColourItem *items = nbTake(soft->scratch, nbColourItem, nbMaxInt(problem->contactCount, problem->jointCount));
-  int *otherJoints = nbTake(soft->scratch, int, problem->jointCount), jointCount = 0, wide = 0;
-  int *otherContacts = nbTake(soft->scratch, int, problem->contactCount), contactCount = 0;
+  nbColourItem *items =
+      nbScratchArray(soft->scratch, nbColourItem, nbMaxInt(problem->contactCount, problem->jointCount));
+  int *otherJoints = nbScratchArray(soft->scratch, int, problem->jointCount), jointCount = 0, wide = 0;
+  int *otherContacts = nbScratchArray(soft->scratch, int, problem->contactCount), contactCount = 0;
   if (nbScratchFailed(soft->scratch)) {
     return false;
   }
@@ -69,7 +70,7 @@ static void passAll(nbSoft *soft, nbPass pass) {
 }
 
 nbSoft *nbSolveSoft(const nbProblem *problem, nbScratch *scratch) {
-  nbSoft *soft = nbTake(scratch, nbSoft, 1);
+  nbSoft *soft = nbScratchArray(scratch, nbSoft, 1);
   if (!soft) {
     return NULL;
   }

@@ -57,9 +57,9 @@ static void loadBatches(void *argument, int begin, int end) {
 /* Joints need their bodies' rotations at every sub-step, and so does a fast spin that wobbles. */
 static bool listTurning(nbSoft *soft) {
   const nbProblem *problem = &soft->problem;
-  bool *jointed = nbTake(soft->scratch, bool, problem->bodyCount);
-  int *tumbling = nbTake(soft->scratch, int, problem->bodyCount), tumblingCount = 0;
-  soft->turning = nbTake(soft->scratch, int, problem->bodyCount);
+  bool *jointed = nbScratchArray(soft->scratch, bool, problem->bodyCount);
+  int *tumbling = nbScratchArray(soft->scratch, int, problem->bodyCount), tumblingCount = 0;
+  soft->turning = nbScratchArray(soft->scratch, int, problem->bodyCount);
   if (nbScratchFailed(soft->scratch)) {
     return false;
   }
@@ -83,10 +83,10 @@ static bool listTurning(nbSoft *soft) {
 
 bool nbLoadBodies(nbSoft *soft) {
   int count = soft->problem.bodyCount;
-  soft->bodies = nbTake(soft->scratch, nbSolverBody, count + nbMaxInt(soft->balls.count, soft->contacts.count));
-  soft->starts = nbTake(soft->scratch, nbVelocity, count + soft->balls.count);
-  soft->bases = nbTake(soft->scratch, nbBasis, count);
-  soft->rotations = nbTake(soft->scratch, nbWide, count);
+  soft->bodies = nbScratchArray(soft->scratch, nbSolverBody, count + nbMaxInt(soft->balls.count, soft->contacts.count));
+  soft->starts = nbScratchArray(soft->scratch, nbVelocity, count + soft->balls.count);
+  soft->bases = nbScratchArray(soft->scratch, nbBasis, count);
+  soft->rotations = nbScratchArray(soft->scratch, nbWide, count);
   if (nbScratchFailed(soft->scratch)) {
     return false;
   }
@@ -94,7 +94,7 @@ bool nbLoadBodies(nbSoft *soft) {
   memset(soft->starts, 0, sizeof *soft->starts);
   memset(soft->bases, 0, sizeof *soft->bases);
   soft->rotations[0] = (nbWide){1, 0, 0, 0};
-  nbShare(loadBatches, soft, batchesOf(count - 1), 32);
+  nbParallelFor(loadBatches, soft, batchesOf(count - 1), 32);
   return listTurning(soft);
 }
 
@@ -111,7 +111,7 @@ static void carry(void *argument, int begin, int end) {
   }
 }
 
-void nbCarryImpulses(nbSoft *soft) { nbShare(carry, soft, soft->problem.bodyCount - 1, 512); }
+void nbCarryImpulses(nbSoft *soft) { nbParallelFor(carry, soft, soft->problem.bodyCount - 1, 512); }
 
 static void shift(void *argument, int begin, int end) {
   nbSoft *soft = argument;
@@ -159,8 +159,8 @@ static void turnBatches(void *argument, int begin, int end) {
 }
 
 void nbMoveBodies(nbSoft *soft) {
-  nbShare(shift, soft, soft->problem.bodyCount - 1, 512);
-  nbShare(turnBatches, soft, batchesOf(soft->turningCount), 16);
+  nbParallelFor(shift, soft, soft->problem.bodyCount - 1, 512);
+  nbParallelFor(turnBatches, soft, batchesOf(soft->turningCount), 16);
 }
 
 static void storeBatches(void *argument, int begin, int end) {
@@ -185,5 +185,5 @@ void nbStoreBodies(nbSoft *soft) {
   for (int i = 0; i < soft->turningCount; i++) {
     soft->bodies[soft->turning[i]].turn = nbSplat(0); // Its rotation already includes it.
   }
-  nbShare(storeBatches, soft, batchesOf(soft->problem.bodyCount - 1), 32);
+  nbParallelFor(storeBatches, soft, batchesOf(soft->problem.bodyCount - 1), 32);
 }

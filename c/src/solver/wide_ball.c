@@ -17,7 +17,7 @@ typedef struct nbBallBatch {
 } Batch;
 
 bool nbAllocateBallBatches(nbSoft *soft) {
-  soft->ballBatches = nbTake(soft->scratch, Batch, soft->balls.count);
+  soft->ballBatches = nbScratchArray(soft->scratch, Batch, soft->balls.count);
   return soft->ballBatches != NULL;
 }
 
@@ -202,6 +202,6 @@ static void runBatches(void *argument, int begin, int end) {
 void nbPassBalls(nbSoft *soft, nbPass pass) {
   for (int i = 0; i < soft->balls.colourCount; i++) {
     const nbColour *colour = &soft->balls.colours[i];
-    nbShare(runBatches, &(Run){soft, colour->first, pass}, colour->count, 8);
+    nbParallelFor(runBatches, &(Run){soft, colour->first, pass}, colour->count, 8);
   }
 }

@@ -49,7 +49,7 @@ bool nbAllocateContactBatches(nbSoft *soft) {
   for (int i = 0; i < soft->contacts.count; i++) {
     size += sizeOf(pointsIn(soft, i));
   }
-  soft->contactBatches = nbTake(soft->scratch, Batch *, soft->contacts.count);
+  soft->contactBatches = nbScratchArray(soft->scratch, Batch *, soft->contacts.count);
   char *bytes = nbScratchTake(soft->scratch, size, 1);
   for (int i = 0; bytes && i < soft->contacts.count; i++) {
     soft->contactBatches[i] = (Batch *)bytes;
@@ -129,7 +129,7 @@ NB_INLINE Patch findPatch(const nbWide4 *arms1, const nbWide4 *arms2, nbMask cou
 
 NB_INLINE void prepare(const nbSoft *soft, int at, bool two) {
   static const nbManifold noManifold = {.normal.z = 1};
-  static const nbSurface noSurface = {0};
+  static const nbMaterial noSurface = {0};
   static const nbContact noContact = {.manifold = (nbManifold *)&noManifold, .surface = &noSurface};
   Batch *batch = soft->contactBatches[at];
   int count = batch->pointCount = pointsIn(soft, at);
@@ -364,8 +364,8 @@ NB_INLINE void fetchManifolds(const nbSoft *soft, int at, int first, int last) {
   const int *sources = soft->contacts.lanes + nbLanes * at;
   for (int i = 0; i < nbLanes * nbMinInt(burst, last - at); i++) {
     const nbManifold *manifold = soft->problem.contacts[nbMaxInt(sources[i], 0)].manifold;
-    nbFetch(manifold);
-    nbFetch(manifold->points);
+    nbPrefetch(manifold);
+    nbPrefetch(manifold->points);
   }
 }
 
@@ -392,11 +392,11 @@ void nbPassContacts(nbSoft *soft, nbPass pass) {
   static nbTask *const tasks[][2] = {
       {prepareDynamic, prepareStatic}, {pushDynamic, pushStatic}, {relaxDynamic, relaxStatic}};
   if (pass == nbPassStore) {
-    nbShare(storeAny, &(Run){soft, 0}, soft->contacts.count, 32);
+    nbParallelFor(storeAny, &(Run){soft, 0}, soft->contacts.count, 32);
     return;
   }
   for (int i = 0; i < soft->contacts.colourCount; i++) {
     const nbColour *colour = &soft->contacts.colours[i];
-    nbShare(tasks[pass][colour->isStatic], &(Run){soft, colour->first}, colour->count, 8);
+    nbParallelFor(tasks[pass][colour->isStatic], &(Run){soft, colour->first}, colour->count, 8);
   }
 }

@@ -107,7 +107,7 @@ static bool castIntoSpace(Cast *cast, nbSpace *space) {
     return true;
   }
   nbScratch *scratch = nbBorrowScratch(space->index->context);
-  nbHits hits = {.items = nbTake(scratch, int, space->geoms.count)};
+  nbHits hits = {.items = nbScratchArray(scratch, int, space->geoms.count)};
   bool searched = hits.items && castIntoIndex(cast, space, &hits);
   nbReturnScratch(scratch);
   return searched;

@@ -22,7 +22,7 @@ static bool listInterior(nbSpace *space, nbPairs *pairs) {
   if (!nbRepairSpace(space, &pairs->tests)) {
     return false;
   }
-  nbGeomPair *list = pairs->list.items = nbTake(pairs->scratch, nbGeomPair, space->pairs.count);
+  nbGeomPair *list = pairs->list.items = nbScratchArray(pairs->scratch, nbGeomPair, space->pairs.count);
   int count = 0;
   for (int i = 0; list && i < space->pairs.count; i++) {
     nbGeom *a = space->geoms.items[space->pairs.items[i].first], *b = space->geoms.items[space->pairs.items[i].second];
@@ -37,8 +37,8 @@ static bool listInterior(nbSpace *space, nbPairs *pairs) {
 /* Pairs each of `probes` with the members of `space`. Only probes that come out of a space count as disabled. */
 static bool listProbes(nbGeom **probes, int count, bool areMembers, nbSpace *space, bool probeFirst, nbPairs *pairs) {
   int proxies = space->geoms.count;
-  nbHits hits = {.items = nbTake(pairs->scratch, int, proxies)};
-  nbSortItem *found = nbTake(pairs->scratch, nbSortItem, 2 * proxies);
+  nbHits hits = {.items = nbScratchArray(pairs->scratch, int, proxies)};
+  nbSortItem *found = nbScratchArray(pairs->scratch, nbSortItem, 2 * proxies);
   if (!found || !nbRepairSpace(space, &pairs->tests)) {
     return false;
   }
@@ -115,7 +115,7 @@ static nbPairList *lockPairs(const char *function, nbGeom *first, nbGeom *second
     return NULL;
   }
   nbScratch *scratch = nbBorrowScratch(context);
-  Call *call = nbTake(scratch, Call, 1);
+  Call *call = nbScratchArray(scratch, Call, 1);
   if (!call) {
     nbReturnScratch(scratch);
     nbReportNoMemory(function);
@@ -177,10 +177,10 @@ static void callBack(const char *function, nbGeom *first, nbGeom *second, void *
     // The callback is about to read these, and they have had time to leave the cache.
     for (int side = 0; side < 2 && i + 4 < pairs->count; side++) {
       const nbGeom *far = pairs->geoms[2 * (i + 4) + side], *next = pairs->geoms[2 * (i + 2) + side];
-      nbFetch(&far->body);
-      nbFetch(&far->shape);
-      nbFetch(next->pose->rotation);
-      nbFetch(next->pose->position);
+      nbPrefetch(&far->body);
+      nbPrefetch(&far->shape);
+      nbPrefetch(next->pose->rotation);
+      nbPrefetch(next->pose->position);
     }
     nbTracePair(pairs, i);
     callback(data, pairs->geoms[2 * i], pairs->geoms[2 * i + 1]);

@@ -37,8 +37,8 @@ static nbIndex *createFitted(const nbSpace *space, int spaceClass, nbBounds all,
 /* Querying with every box meets each pair from both sides, so half of the tests are counted. */
 static double countTests(const nbSpace *space, int spaceClass, nbScratch *scratch) {
   int members = space->container.members.count, count = 0;
-  nbBounds *boxes = nbTake(scratch, nbBounds, members), all = nbEmptyBounds();
-  nbHits hits = {.items = nbTake(scratch, int, members)};
+  nbBounds *boxes = nbScratchArray(scratch, nbBounds, members), all = nbEmptyBounds();
+  nbHits hits = {.items = nbScratchArray(scratch, int, members)};
   if (nbScratchFailed(scratch)) {
     return -1;
   }

@@ -115,8 +115,8 @@ static void examineChanges(void *argument, int begin, int end) {
   nbGeom **changed = repair->space->container.changed.items;
   for (int i = begin; i < end; i++) {
     for (int ahead = i; (i - begin) % burst == 0 && ahead < nbMinInt(i + burst, end); ahead++) {
-      nbFetch(changed[ahead]);
-      nbFetch(&changed[ahead]->shape);
+      nbPrefetch(changed[ahead]);
+      nbPrefetch(&changed[ahead]->shape);
     }
     int type = changed[i]->shape.type;
     repair->findings[i] =
@@ -126,7 +126,7 @@ static void examineChanges(void *argument, int begin, int end) {
 
 static void takeChanges(Repair *repair) {
   nbSpace *space = repair->space;
-  nbShare(examineChanges, repair, space->container.changed.count, 64);
+  nbParallelFor(examineChanges, repair, space->container.changed.count, 64);
   for (int i = 0; i < space->container.changed.count; i++) {
     nbGeom *geom = space->container.changed.items[i];
     uint8_t finding = repair->findings[i] == foundDelicate ? examine(space, geom) : repair->findings[i];
@@ -184,7 +184,7 @@ static void markParted(void *argument, int begin, int end) {
 /* Drops the pairs from `start` on that have parted or name a retired proxy. The rest keep their order. */
 static int dropPairs(nbSpace *space, int start, int64_t *tests) {
   Parting parting = {.space = space, .start = start};
-  nbShare(markParted, &parting, space->pairs.count - start, 1024);
+  nbParallelFor(markParted, &parting, space->pairs.count - start, 1024);
   *tests += parting.tests;
   nbSpacePair *pairs = space->pairs.items;
   for (int i = start, kept = start, resting = space->restingCount, end = parting.dropped ? space->pairs.count : 0;
@@ -256,7 +256,7 @@ static void search(void *argument, int begin, int end) {
   Search *all = argument;
   Repair *repair = all->repair;
   nbScratch *scratch = nbBorrowScratch(repair->space->index->context);
-  nbHits hits = {.items = nbTake(scratch, int, repair->space->geoms.count)};
+  nbHits hits = {.items = nbScratchArray(scratch, int, repair->space->geoms.count)};
   Found found = {0};
   bool whole = hits.items != NULL;
   for (int i = begin; i < end && whole; i++) {
@@ -282,12 +282,12 @@ static bool addPairs(Repair *repair) {
   if (repair->movedCount == 0) {
     return true;
   }
-  nbShare(search, &all, repair->movedCount, 8);
+  nbParallelFor(search, &all, repair->movedCount, 8);
   if (all.failed) {
     return false;
   }
   Found found = all.found;
-  nbSortItem *spare = nbTake(repair->scratch, nbSortItem, found.count);
+  nbSortItem *spare = nbScratchArray(repair->scratch, nbSortItem, found.count);
   if (!spare || !nbReserve(space->index->context, space->pairs, space->pairs.count + found.count)) {
     return false;
   }
@@ -322,11 +322,11 @@ static void startAgain(nbSpace *space) {
   }
 }
 
-static bool mend(Repair *repair) {
+static bool update(Repair *repair) {
   nbSpace *space = repair->space;
-  repair->moved = nbTake(repair->scratch, Moved, space->container.changed.count);
-  repair->findings = nbTake(repair->scratch, uint8_t, space->container.changed.count);
-  repair->movedAt = nbTake(repair->scratch, int, space->geoms.count);
+  repair->moved = nbScratchArray(repair->scratch, Moved, space->container.changed.count);
+  repair->findings = nbScratchArray(repair->scratch, uint8_t, space->container.changed.count);
+  repair->movedAt = nbScratchArray(repair->scratch, int, space->geoms.count);
 
   if (nbScratchFailed(repair->scratch)) {
     return false;
@@ -360,12 +360,12 @@ bool nbRepairSpace(nbSpace *space, int64_t *tests) {
   }
   nbContext *context = space->index->context;
   Repair repair = {.space = space, .scratch = nbBorrowScratch(context)};
-  bool mended = mend(&repair);
+  bool updated = update(&repair);
   nbReturnScratch(repair.scratch);
   *tests += repair.tests;
 
   nbTrace *trace = nbTraceOf(context);
-  if (trace && mended) {
+  if (trace && updated) {
     const float values[] = {refreshed,
                             repair.movedCount,
                             repair.tests,
@@ -375,5 +375,5 @@ bool nbRepairSpace(nbSpace *space, int64_t *tests) {
                             space->container.members.count};
     memcpy(nbTraceAdd(trace, nbTraceBounds, 0, space->container.geom.object.id, 0), values, sizeof values);
   }
-  return mended;
+  return updated;
 }

@@ -1,5 +1,5 @@
 /* The space record. Each member has a proxy: a number, and a fat box that holds its bounds with room to move. The
- * space keeps the list of all pairs whose fat boxes overlap, and mends it only for members that leave theirs. */
+ * space keeps the list of all pairs whose fat boxes overlap, and updates it only for members that leave theirs. */
 #pragma once
 
 #include "body/body.h"
@@ -22,7 +22,7 @@ typedef struct nbSpacePair {
   int hint;          /* For the built-in pass: where it last found its record of this pair. */
 } nbSpacePair;
 
-/* A member as the last repair saw it, packed so that the built-in pass can sift pairs without visiting geoms. */
+/* A member as the last repair saw it, packed so that the built-in pass can filter pairs without visiting geoms. */
 typedef struct nbSummary {
   nbVec3 low; /* Of its bounds, with its reach. */
   uint32_t serial;

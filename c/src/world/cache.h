@@ -75,16 +75,16 @@ static inline nbPair *nbPairAt(const nbPairCache *cache, int record) {
 static inline nbKeptManifold *nbManifoldsOf(nbPair *pair) { return pair->more ? pair->more : &pair->only; }
 
 /* Asks for the part of a record that every step reads. */
-NB_INLINE void nbFetchPair(const nbPair *pair) {
-  nbFetch(pair);
-  nbFetch(pair->motions);
+NB_INLINE void nbPrefetchPair(const nbPair *pair) {
+  nbPrefetch(pair);
+  nbPrefetch(pair->motions);
 }
 
 /* Asks for the start of its first manifold, if it has one. This reads the record, so it belongs in a later loop. */
-NB_INLINE void nbFetchManifold(nbPair *pair) {
+NB_INLINE void nbPrefetchManifold(nbPair *pair) {
   const char *kept = pair->count > 0 ? (const char *)nbManifoldsOf(pair) : (const char *)pair;
-  nbFetch(kept);
-  nbFetch(kept + 64);
+  nbPrefetch(kept);
+  nbPrefetch(kept + 64);
 }
 
 static inline nbBodyRef nbReferTo(const nbBody *body) {

@@ -65,16 +65,16 @@ static void fetchBundles(const Gathering *gathering, int first) {
   for (int i = first; first % burst == 0 && i < nbMinInt(first + burst, gathering->bundleCount); i++) {
     const Bundle *bundle = &gathering->bundles[i];
     const nbContactJoint *joint = gathering->step->world->contactJoints.items[bundle->first];
-    nbFetch(&bundle->pair->count);
-    nbFetch(&bundle->pair->only);
-    nbFetch(bundle->pair->only.manifold.points);
-    nbFetch(&bundle->pair->revision);
-    nbFetch(joint->joint.bodies);
-    nbFetch(&joint->depth);
-    nbFetch(&joint->surface.direction);
+    nbPrefetch(&bundle->pair->count);
+    nbPrefetch(&bundle->pair->only);
+    nbPrefetch(bundle->pair->only.manifold.points);
+    nbPrefetch(&bundle->pair->revision);
+    nbPrefetch(joint->joint.bodies);
+    nbPrefetch(&joint->depth);
+    nbPrefetch(&joint->surface.direction);
     for (int side = 0; side < 2 && bundle->bodies[side]; side++) {
-      nbFetch(&bundle->bodies[side]->revision);
-      nbFetch(bundle->bodies[side]->motion.pose.position);
+      nbPrefetch(&bundle->bodies[side]->revision);
+      nbPrefetch(bundle->bodies[side]->motion.pose.position);
     }
   }
 }
@@ -84,7 +84,7 @@ static bool bundleJoints(Gathering *gathering) {
   Bundle *bundle = NULL;
   for (int i = 0; i < world->contactJoints.count; i++) {
     nbBody *bodies[2];
-    nbFetch(world->contactJoints.items[nbMinInt(i + 16, world->contactJoints.count - 1)]->joint.bodies);
+    nbPrefetch(world->contactJoints.items[nbMinInt(i + 16, world->contactJoints.count - 1)]->joint.bodies);
     if (!order(&world->contactJoints.items[i]->joint, bodies)) {
       continue;
     }
@@ -101,7 +101,7 @@ static bool bundleJoints(Gathering *gathering) {
   return true;
 }
 
-static bool sameSurface(const nbSurface *a, const nbSurface *b) {
+static bool sameSurface(const nbMaterial *a, const nbMaterial *b) {
   nbMask differs = {0};
   for (size_t at = 0; at < sizeof *a; at += sizeof(nbWide)) {
     size_t from = at + sizeof(nbWide) > sizeof *a ? sizeof *a - sizeof(nbWide) : at;
@@ -111,15 +111,15 @@ static bool sameSurface(const nbSurface *a, const nbSurface *b) {
 }
 
 /* The joint's surface as the bundle's first body sees it. NULL when out of memory. */
-static const nbSurface *surfaceOf(nbStep *step, const nbContactJoint *joint, const Bundle *bundle) {
+static const nbMaterial *surfaceOf(nbStep *step, const nbContactJoint *joint, const Bundle *bundle) {
   // In ODE a joint attached as (0, body) has its normal negated and nothing else, so its motion keeps its sense.
-  if (joint->joint.bodies[0] == bundle->bodies[0] || !joint->joint.bodies[0] || nbIsPlainSurface(&joint->surface)) {
+  if (joint->joint.bodies[0] == bundle->bodies[0] || !joint->joint.bodies[0] || nbIsPlainMaterial(&joint->surface)) {
     return &joint->surface;
   }
-  nbSurface *flipped = nbTake(step->scratch, nbSurface, 1);
+  nbMaterial *flipped = nbScratchArray(step->scratch, nbMaterial, 1);
   if (flipped) {
     *flipped = joint->surface;
-    nbFlipSurface(flipped, joint->normal);
+    nbFlipMaterial(flipped, joint->normal);
   }
   return flipped;
 }
@@ -132,7 +132,7 @@ static bool makeManifolds(Gathering *gathering, const Bundle *bundle) {
   int count = 0;
   for (int i = bundle->first; i >= 0; i = gathering->next[i]) {
     nbContactJoint *joint = step->world->contactJoints.items[i];
-    const nbSurface *surface = surfaceOf(step, joint, bundle);
+    const nbMaterial *surface = surfaceOf(step, joint, bundle);
     if (!surface) {
       return false;
     }
@@ -154,7 +154,7 @@ static bool makeManifolds(Gathering *gathering, const Bundle *bundle) {
   }
   nbPair *pair = bundle->pair;
   reviseRecord(bundle);
-  uint8_t few[8], *claims = pair->count <= (int)sizeof few ? few : nbTake(step->scratch, uint8_t, pair->count);
+  uint8_t few[8], *claims = pair->count <= (int)sizeof few ? few : nbScratchArray(step->scratch, uint8_t, pair->count);
   if (!claims ||
       !nbRenewPair(step->world->object.context, pair, fresh, count, nbIsDynamic(bundle->bodies[1]), claims)) {
     return false;
@@ -175,14 +175,15 @@ bool nbGatherContactJoints(nbStep *step) {
     return true;
   }
   step->stale = true;
-  Gathering gathering = {
-      .step = step, .bundles = nbTake(step->scratch, Bundle, count), .next = nbTake(step->scratch, int, count)};
-  gathering.members = nbTake(step->scratch, nbContactJoint *, (size_t)count * nbMaxManifoldPoints);
+  Gathering gathering = {.step = step,
+                         .bundles = nbScratchArray(step->scratch, Bundle, count),
+                         .next = nbScratchArray(step->scratch, int, count)};
+  gathering.members = nbScratchArray(step->scratch, nbContactJoint *, (size_t)count * nbMaxManifoldPoints);
   if (!nbReserveContacts(step, count) || nbScratchFailed(step->scratch) ||
       !nbNeedCache(world->object.context, &world->jointCache) || !bundleJoints(&gathering)) {
     return false;
   }
-  gathering.fresh = nbTake(step->scratch, nbManifold, gathering.mostPoints);
+  gathering.fresh = nbScratchArray(step->scratch, nbManifold, gathering.mostPoints);
 
   bool made = !nbScratchFailed(step->scratch);
   for (int i = 0; i < gathering.bundleCount && made; i++) {

@@ -51,13 +51,13 @@ static void finishSome(void *argument, int begin, int end) {
   bool maySleep = false, needsCare = false;
   for (int i = begin; i < end; i++) {
     for (int ahead = i; (i - begin) % burst == 0 && ahead < nbMinInt(i + burst, end); ahead++) {
-      nbFetch(bodies[ahead]->motion.quaternion);
-      nbFetch(bodies[ahead]->motion.force);
-      nbFetch(bodies[ahead]->geoms ? (const void *)&bodies[ahead]->geoms->size : bodies[ahead]);
+      nbPrefetch(bodies[ahead]->motion.quaternion);
+      nbPrefetch(bodies[ahead]->motion.force);
+      nbPrefetch(bodies[ahead]->geoms ? (const void *)&bodies[ahead]->geoms->size : bodies[ahead]);
     }
     nbBody *body = bodies[i];
     if (body->flags & nbBodyDamped) {
-      nbDamp(body);
+      nbDampAfterStep(body, finishing->step->dt);
     }
     body->flags &= ~(uint32_t)(nbBodyTeleported | nbBodyDrifting);
     if (body->sleep.enabled) {
@@ -79,7 +79,7 @@ void nbFinishBodies(nbStep *step, nbGeom **geoms) {
   nbWorld *world = step->world;
   Finishing finishing = {.step = step, .geoms = geoms};
   world->lastDt = step->dt;
-  nbShare(finishSome, &finishing, world->awake.count, 64);
+  nbParallelFor(finishSome, &finishing, world->awake.count, 64);
   step->maySleep = finishing.maySleep;
   step->needsCare = finishing.needsCare;
   for (int i = 0; i < world->awake.count; i++) {

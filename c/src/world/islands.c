@@ -17,14 +17,14 @@ static void unite(int *parents, int a, int b) {
 }
 
 static int *takeSingletons(nbScratch *scratch, int count) {
-  int *parents = nbTake(scratch, int, count);
+  int *parents = nbScratchArray(scratch, int, count);
   for (int i = 0; parents && i < count; i++) {
     parents[i] = i;
   }
   return parents;
 }
 
-/* The step's contacts, and then the world's lasting joints. */
+/* The step's contacts, and then the world's persistent joints. */
 static bool tieAt(const nbStep *step, int at, nbBody **bodies) {
   const nbJoint *joint = at < step->contactCount ? NULL : &step->world->joints.items[at - step->contactCount]->joint;
   for (int side = 0; side < 2; side++) {
@@ -148,7 +148,7 @@ static const nbEnds *endsAt(const nbStep *step, int at) {
 bool nbFindIslands(nbStep *step, bool needed) {
   nbWorld *world = step->world;
   int count = world->awake.count, ties = step->contactCount + step->jointCount;
-  int *marks = nbTake(step->scratch, int, count + 1);
+  int *marks = nbScratchArray(step->scratch, int, count + 1);
   if (!marks) {
     return false;
   }
@@ -173,7 +173,7 @@ bool nbFindIslands(nbStep *step, bool needed) {
     return true;
   }
   int *parents = takeSingletons(step->scratch, count);
-  step->islands = nbTake(step->scratch, nbIsland, constrained);
+  step->islands = nbScratchArray(step->scratch, nbIsland, constrained);
   if (!step->islands || !parents) {
     return false;
   }

@@ -4,9 +4,9 @@
 static void fetchContacts(const nbStep *step, int first) {
   enum { burst = 16 };
   for (int i = first; step->trace && first % burst == 0 && i < nbMinInt(first + burst, step->contactCount); i++) {
-    nbFetch(step->sources[i].pair->motions);
-    nbFetch(step->contacts[i].manifold);
-    nbFetch(step->contacts[i].manifold->points);
+    nbPrefetch(step->sources[i].pair->motions);
+    nbPrefetch(step->contacts[i].manifold);
+    nbPrefetch(step->contacts[i].manifold->points);
   }
 }
 
@@ -28,7 +28,7 @@ bool nbPrepareReports(nbStep *step) {
   nbPointImpulse *next = NULL;
   if (step->trace) {
     next = takeZeroed(step, step->world->stats.contacts, sizeof *next);
-    step->before = nbTake(step->scratch, nbVec3, step->world->stats.contacts);
+    step->before = nbScratchArray(step->scratch, nbVec3, step->world->stats.contacts);
   }
   nbVec3 *before = step->before;
   for (int i = 0; i < step->contactCount && (step->trace || step->world->contactJoints.count > 0); i++) {

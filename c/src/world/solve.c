@@ -31,8 +31,8 @@ static nbProblem *problemFor(const nbStep *step, const Packing *packing, int awa
 static bool planProblems(const nbStep *step, Packing *packing) {
   const nbWorld *world = step->world;
   packing->count = step->exact ? step->islandCount : nbMostDoublings + 1;
-  packing->problems = nbTake(step->scratch, nbProblem, packing->count);
-  packing->problemOf = nbTake(step->scratch, int, step->islandCount);
+  packing->problems = nbScratchArray(step->scratch, nbProblem, packing->count);
+  packing->problemOf = nbScratchArray(step->scratch, int, step->islandCount);
   if (nbScratchFailed(step->scratch)) {
     return false;
   }
@@ -76,9 +76,9 @@ static int *orderBySlab(const nbStep *step) {
   if (threads == 1 || count <= nbFewBodies || step->exact) {
     return NULL;
   }
-  int *order = nbTake(step->scratch, int, count);
-  nbWide *places = nbTake(step->scratch, nbWide, count);
-  uint8_t *binOf = nbTake(step->scratch, uint8_t, count);
+  int *order = nbScratchArray(step->scratch, int, count);
+  nbWide *places = nbScratchArray(step->scratch, nbWide, count);
+  uint8_t *binOf = nbScratchArray(step->scratch, uint8_t, count);
   nbBounds all = nbEmptyBounds();
   for (int i = 0; binOf && i < count; i++) {
     places[i] = world->poses.items[world->awake.items[i]->slot].position;
@@ -118,12 +118,12 @@ static bool pack(nbStep *step, Packing *packing) {
     whole |=
         packing->problems[i].contactCount == step->contactCount && packing->problems[i].jointCount == step->jointCount;
   }
-  nbMotion **motions = nbTake(step->scratch, nbMotion *, world->awake.count + packing->count);
-  nbContact *contacts = whole ? step->contacts : nbTake(step->scratch, nbContact, step->contactCount);
-  nbJointLink *joints = whole ? step->joints : nbTake(step->scratch, nbJointLink, step->jointCount);
+  nbMotion **motions = nbScratchArray(step->scratch, nbMotion *, world->awake.count + packing->count);
+  nbContact *contacts = whole ? step->contacts : nbScratchArray(step->scratch, nbContact, step->contactCount);
+  nbJointLink *joints = whole ? step->joints : nbScratchArray(step->scratch, nbJointLink, step->jointCount);
   const int *order = orderBySlab(step);
-  packing->free = nbTake(step->scratch, nbMotion *, world->awake.count);
-  packing->indexOf = nbTake(step->scratch, int, world->awake.count + 1);
+  packing->free = nbScratchArray(step->scratch, nbMotion *, world->awake.count);
+  packing->indexOf = nbScratchArray(step->scratch, int, world->awake.count + 1);
   if (nbScratchFailed(step->scratch)) {
     return false;
   }
@@ -213,7 +213,7 @@ static bool solveIslandExactly(const nbStep *step, const nbProblem *problem) {
  */
 static bool solveExactly(const nbStep *step, const Packing *packing) {
   const nbWorld *world = step->world;
-  nbMotion *saved = nbTake(step->scratch, nbMotion, world->awake.count);
+  nbMotion *saved = nbScratchArray(step->scratch, nbMotion, world->awake.count);
   bool solved = saved != NULL;
   for (int i = 0; saved && i < world->awake.count; i++) {
     saved[i] = world->awake.items[i]->motion;

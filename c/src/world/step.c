@@ -40,8 +40,8 @@ bool nbReserveContacts(nbStep *step, int more) {
     return true;
   }
   step->contactCapacity = step->contactCount + more;
-  nbContact *contacts = nbTake(step->scratch, nbContact, step->contactCapacity);
-  nbContactSource *sources = nbTake(step->scratch, nbContactSource, step->contactCapacity);
+  nbContact *contacts = nbScratchArray(step->scratch, nbContact, step->contactCapacity);
+  nbContactSource *sources = nbScratchArray(step->scratch, nbContactSource, step->contactCapacity);
   if (nbScratchFailed(step->scratch)) {
     return false;
   }
@@ -68,17 +68,17 @@ static bool keepAwakeConstraints(nbStep *step) {
     }
   }
   step->contactCount = world->stats.manifolds = kept;
-  step->joints = nbTake(step->scratch, nbJointLink, world->joints.count);
+  step->joints = nbScratchArray(step->scratch, nbJointLink, world->joints.count);
   for (int i = 0; step->joints && i < world->joints.count; i++) {
-    nbLastingJoint *lasting = world->joints.items[i];
-    const nbJointClass *type = lasting->joint.type;
-    nbEnds ends = nbEndsOf(lasting->joint.bodies[0], lasting->joint.bodies[1]);
-    if (!(lasting->joint.flags & nbJointDisabled) && nbNumberEnds(&ends)) {
+    nbPersistentJoint *persistent = world->joints.items[i];
+    const nbJointClass *type = persistent->joint.type;
+    nbEnds ends = nbEndsOf(persistent->joint.bodies[0], persistent->joint.bodies[1]);
+    if (!(persistent->joint.flags & nbJointDisabled) && nbNumberEnds(&ends)) {
       if (type->beforeStep) {
-        type->beforeStep(lasting);
+        type->beforeStep(persistent);
       }
       step->joints[step->jointCount++] =
-          (nbJointLink){ends, lasting, type->buildRows, &lasting->state, type->type == dJointTypeBall, NULL};
+          (nbJointLink){ends, persistent, type->buildRows, &persistent->state, type->type == dJointTypeBall, NULL};
     }
   }
   world->stats.joints = step->jointCount;
@@ -93,16 +93,16 @@ bool nbSolveStep(nbStep *step) {
     return false;
   }
   for (int i = 0; i < world->awake.count && world->checksSpeeds; i++) {
-    nbCheckSpeed(world->awake.items[i], step->dt);
+    nbDampBeforeStep(world->awake.items[i], step->dt);
   }
   if (step->builtIn && world->pass.sweeping) {
-    step->fast = nbTake(step->scratch, nbFastBody, world->awake.count);
+    step->fast = nbScratchArray(step->scratch, nbFastBody, world->awake.count);
   }
   if (step->trace) {
     const float values[] = {step->dt, world->awake.count, step->contactCount, step->jointCount};
     memcpy(nbTraceAdd(step->trace, nbTraceStep, step->exact, world->object.id, 0), values, sizeof values);
   }
-  nbGeom **geoms = nbTake(step->scratch, nbGeom *, world->awake.count);
+  nbGeom **geoms = nbScratchArray(step->scratch, nbGeom *, world->awake.count);
   if (!geoms || !nbPrepareReports(step) || !nbFindIslands(step, step->exact) || !nbSolveIslands(step)) {
     return false;
   }

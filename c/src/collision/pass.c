@@ -1,5 +1,5 @@
 /* nbWorldAdvance, its settings, and the contacts that it leaves. */
-#include "pass/pass.h"
+#include "collision/pass.h"
 
 #include "base/team.h"
 #include "geom/waking.h"
@@ -28,17 +28,17 @@ enum { burst = 16 };
 
 static void fetchPairs(const nbContactSource *sources, int count) {
   for (int i = 0; i < count; i++) {
-    nbFetchPair(sources[i].pair);
+    nbPrefetchPair(sources[i].pair);
   }
   for (int i = 0; i < count; i++) {
-    nbFetchManifold(sources[i].pair);
+    nbPrefetchManifold(sources[i].pair);
   }
   for (int i = 0; i < 2 * count; i++) {
     const nbMotion *motion = sources[i / 2].pair->motions[i % 2];
     if (motion) {
-      nbFetch(motion->quaternion);
-      nbFetch(&motion->inverseMass);
-      nbFetch(&nbBodyOf(motion)->awakeIndex);
+      nbPrefetch(motion->quaternion);
+      nbPrefetch(&motion->inverseMass);
+      nbPrefetch(&nbBodyOf(motion)->awakeIndex);
     }
   }
 }
@@ -85,7 +85,7 @@ static bool completeContacts(nbStep *step, int first, int extra) {
       step->contacts[step->contactCount++] = contactOf(step, pair, manifold);
     }
     if (pair->hasSurface) {
-      step->contacts[i].surface = nbSurfaceFor(step, pair, step->contacts[i].manifold->normal);
+      step->contacts[i].surface = nbMaterialFor(step, pair, step->contacts[i].manifold->normal);
     }
   }
   return !nbScratchFailed(step->scratch);
@@ -104,7 +104,7 @@ static bool addContacts(nbCollision *pass) {
       updating.sources[count++] = (nbContactSource){nbPairAt(pass->cache, 32 * word + __builtin_ctz(bits)), NULL};
     }
   }
-  nbShare(updatePairs, &updating, count, 64);
+  nbParallelFor(updatePairs, &updating, count, 64);
   int kept = 0;
   for (int i = 0; i < count; i++) {
     nbContact contact = updating.contacts[i];
@@ -124,7 +124,7 @@ static bool collide(nbCollision *pass) {
     return false;
   }
   pass->cache = world->passCache;
-  if (!nbHeedEdits(pass) || !nbSpreadWaking(step)) {
+  if (!nbApplyEdits(pass) || !nbSpreadWaking(step)) {
     return false;
   }
   for (int awake = -1; pass->root && awake < world->awake.count;) {
@@ -185,8 +185,8 @@ void nbWorldSetSweeping(dWorldID world, int on) {
 }
 
 void nbWorldSetSurface(dWorldID world, const dSurfaceParameters *surface) {
-  nbSurface read;
-  if (GIVEN(world) && nbCheckGiven(__func__, "surface", surface) && nbReadSurface(__func__, surface, NULL, &read)) {
+  nbMaterial read;
+  if (GIVEN(world) && nbCheckGiven(__func__, "surface", surface) && nbReadMaterial(__func__, surface, NULL, &read)) {
     world->pass.surface = read;
     world->pass.changed = true;
   }

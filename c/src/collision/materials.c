@@ -1,33 +1,33 @@
 /* The surface between two geoms, from the surface of each. */
-#include "pass/pass.h"
+#include "collision/pass.h"
 
 static dReal geometricMean(dReal a, dReal b) { return a == b ? a : (a > 0 && b > 0 ? nbSqrt(a) * nbSqrt(b) : 0); }
 
 /* The velocity that a surface gives to what touches it, where `normal` points out of the surface. */
-static nbVec3 beltVelocity(const nbSurface *surface, nbVec3 normal) {
+static nbVec3 beltVelocity(const nbMaterial *surface, nbVec3 normal) {
   nbVec3 first = nbFrictionAxis(surface, normal);
   return nbAddScaled(nbScale(first, surface->is.motion1), nbCross(normal, first), surface->is.motion2);
 }
 
-static nbSurface surfaceOf(const nbWorld *world, const nbGeom *geom) {
+static nbMaterial surfaceOf(const nbWorld *world, const nbGeom *geom) {
   if (!(geom->flags & nbGeomHasSurface)) {
     return world->pass.surface;
   }
-  nbSurface surface = geom->extras->surface;
+  nbMaterial surface = geom->extras->surface;
   surface.direction = nbVectorToWorld(geom->pose, surface.direction);
   return surface;
 }
 
-const nbSurface *nbSurfaceFor(const nbStep *step, const nbPair *pair, nbVec3 normal) {
+const nbMaterial *nbMaterialFor(const nbStep *step, const nbPair *pair, nbVec3 normal) {
 
-  nbSurface *both = nbTake(step->scratch, nbSurface, 1);
+  nbMaterial *both = nbScratchArray(step->scratch, nbMaterial, 1);
   if (!both) {
     return NULL;
   }
-  const nbSurface first = surfaceOf(step->world, pair->geoms[0]), second = surfaceOf(step->world, pair->geoms[1]);
+  const nbMaterial first = surfaceOf(step->world, pair->geoms[0]), second = surfaceOf(step->world, pair->geoms[1]);
   const dSurfaceParameters *a = &first.is, *b = &second.is, *bouncier = b->bounce > a->bounce ? b : a;
   // A field whose flag is off is 0, so taking the larger also takes it from the only surface that has it.
-  *both = (nbSurface){
+  *both = (nbMaterial){
       .is = {.mode = a->mode | b->mode,
              .mu = geometricMean(a->mu, b->mu),
              .mu2 = geometricMean(a->mu2, b->mu2),

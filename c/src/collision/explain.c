@@ -1,5 +1,5 @@
 /* Why two geoms push each other, or do not. */
-#include "pass/pass.h"
+#include "collision/pass.h"
 
 /* The recursive strategy enters a space each time that it is one of a pair, so this replays the pairs that hold spaces.
  * It tests members one by one, and so leaves every index as it was. */

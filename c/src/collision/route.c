@@ -1,5 +1,5 @@
 /* Questions about the hierarchy that do not need a walk: whether the pass would bring two geoms together. */
-#include "pass/pass.h"
+#include "collision/pass.h"
 
 /* A geom and the spaces around it, from the root down. */
 typedef struct Path {
@@ -67,7 +67,7 @@ nbRoute nbFindRoute(const nbWorld *world, const nbSpace *root, const nbGeom *a, 
 
 bool nbVisitNear(nbSpace *space, nbBounds bounds, void (*visit)(void *data, nbGeom *geom), void *data) {
   nbScratch *scratch = nbBorrowScratch(space->index->context);
-  nbHits hits = {.items = nbTake(scratch, int, space->geoms.count)};
+  nbHits hits = {.items = nbScratchArray(scratch, int, space->geoms.count)};
   bool visited = hits.items && nbRepairSpace(space, &hits.tests);
   if (visited) {
     nbQuerySpace(space, bounds, &hits);

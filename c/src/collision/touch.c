@@ -1,5 +1,5 @@
 /* One pair's manifolds for this step: from the narrow phase, or recycled from its last answer. */
-#include "pass/pass.h"
+#include "collision/pass.h"
 
 enum { mostPatches = 12 };
 
@@ -139,14 +139,14 @@ static __attribute__((noinline)) bool measure(const nbStep *step, nbPair *pair, 
     fresh[kept].count = points;
     kept += points > 0;
   }
-  uint16_t lasting = pair->flags & (nbContactSensor | nbContactDuplicate);
+  uint16_t persistent = pair->flags & (nbContactSensor | nbContactDuplicate);
   if (kept == 0) {
     pair->count = pair->flags = 0;
   } else if (!nbRenewPair(step->world->object.context, pair, fresh, kept, nbIsDynamic(pair->geoms[1]->body), claims)) {
     return false;
   }
-  pair->flags = lasting | (lasting & nbContactSensor ? 0 : pair->flags);
-  pair->slack = lasting & nbContactSensor ? 0 : recycledTravel * pair->scale;
+  pair->flags = persistent | (persistent & nbContactSensor ? 0 : pair->flags);
+  pair->slack = persistent & nbContactSensor ? 0 : recycledTravel * pair->scale;
   if (trace) {
     traceContacts(trace, pair, patches);
   }

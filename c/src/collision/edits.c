@@ -1,6 +1,6 @@
 /* Sleep must never hold a body that would move. Sleeping pairs are not looked at, so edits are followed up here. */
+#include "collision/pass.h"
 #include "geom/waking.h"
-#include "pass/pass.h"
 
 static bool stillHolds(const nbCollision *pass, const nbPair *pair) {
   const nbWorld *world = pass->step->world;
@@ -29,7 +29,7 @@ static void forgetSpoiltPairs(nbCollision *pass, bool all) {
   }
 }
 
-/* Marks are left for nbHeedEdits to act on in slot order, since each kind of space finds geoms in its own. */
+/* Marks are left for nbApplyEdits to act on in slot order, since each kind of space finds geoms in its own. */
 static void markSleeper(void *data, nbGeom *geom) {
   const nbGeom *edited = data;
   nbGeomRefresh(geom);
@@ -59,7 +59,7 @@ static bool visitEdited(nbCollision *pass, nbGeom *geom, bool anyAsleep, bool in
   return visited;
 }
 
-bool nbHeedEdits(nbCollision *pass) {
+bool nbApplyEdits(nbCollision *pass) {
   nbWorld *world = pass->step->world;
   uint32_t root = pass->root ? nbSpaceGeom(pass->root)->object.serial : 0;
   uint32_t edits = pass->root ? pass->root->container.edits : 0;

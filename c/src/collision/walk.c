@@ -1,5 +1,5 @@
 /* The walk through the hierarchy: what a near callback would do, under each strategy. */
-#include "pass/pass.h"
+#include "collision/pass.h"
 
 #include "base/team.h"
 
@@ -122,22 +122,22 @@ static void collideAcross(Walk *walk, nbGeom *a, nbGeom *b) {
  * nothing stands in the way, or else one of these. */
 enum { verdictApart = 0, verdictNear = -1 };
 
-typedef struct Sifting {
+typedef struct Filtering {
   const Walk *walk;
   const nbSpace *space;
   int *verdicts;
-} Sifting;
+} Filtering;
 
-static void sift(void *argument, int begin, int end) {
-  const Sifting *sifting = argument;
-  const nbSpace *space = sifting->space;
+static void filter(void *argument, int begin, int end) {
+  const Filtering *filtering = argument;
+  const nbSpace *space = filtering->space;
   if (begin == end) {
     return; // The list may not have been allocated.
   }
   const nbSpacePair *pairs = space->pairs.items + space->restingCount;
   const nbSummary *summaries = space->summaries.items;
-  const nbPairMark none = {0}, *marks = sifting->walk->pass->cache->marks.items;
-  uint32_t records = (uint32_t)sifting->walk->pass->cache->recordCount, world = sifting->walk->world->object.serial;
+  const nbPairMark none = {0}, *marks = filtering->walk->pass->cache->marks.items;
+  uint32_t records = (uint32_t)filtering->walk->pass->cache->recordCount, world = filtering->walk->world->object.serial;
   marks = marks ? marks : &none;
   for (int i = begin; i < end; i++) {
     const nbSummary *one = &summaries[pairs[i].first], *two = &summaries[pairs[i].second];
@@ -150,9 +150,9 @@ static void sift(void *argument, int begin, int end) {
     if (near & (((one->world != world) & (one->world != 0)) | ((two->world != world) & (two->world != 0)))) {
       const nbGeom *a = space->geoms.items[pairs[i].first], *b = space->geoms.items[pairs[i].second];
       near = nbMayTouch(a, b, a->reach + b->reach) && !((a->flags | b->flags) & nbGeomDisabled);
-      verdict = whySkip(sifting->walk->world, a, b) ? verdictNear : verdict;
+      verdict = whySkip(filtering->walk->world, a, b) ? verdictNear : verdict;
     }
-    sifting->verdicts[i] = verdict & -(int)near;
+    filtering->verdicts[i] = verdict & -(int)near;
   }
 }
 
@@ -161,9 +161,9 @@ static void fetchRecords(const nbPairCache *cache, const int *verdicts, const in
   for (int k = 0; k < 2 * count; k++) {
     int record = verdicts[places[k < count ? k : k - count]];
     if (record > 0 && k < count) {
-      nbFetchPair(nbPairAt(cache, record));
+      nbPrefetchPair(nbPairAt(cache, record));
     } else if (record > 0) {
-      nbFetchManifold(nbPairAt(cache, record));
+      nbPrefetchManifold(nbPairAt(cache, record));
     }
   }
 }
@@ -171,12 +171,13 @@ static void fetchRecords(const nbPairCache *cache, const int *verdicts, const in
 /* Returns how many pairs passed the filters. Nothing under it changes the space, so its list is read in place. */
 static int handOutPairs(Walk *walk, nbSpace *space) {
   int count = space->pairs.count - space->restingCount, handed = 0;
-  int *verdicts = nbTake(walk->pass->step->scratch, int, 2 * count), *places = verdicts ? verdicts + count : NULL;
+  int *verdicts = nbScratchArray(walk->pass->step->scratch, int, 2 * count),
+      *places = verdicts ? verdicts + count : NULL;
   if (!verdicts) {
     walk->pass->failed = true;
     return 0;
   }
-  nbShare(sift, &(Sifting){walk, space, verdicts}, count, 256);
+  nbParallelFor(filter, &(Filtering){walk, space, verdicts}, count, 256);
   for (int i = 0; i < count; i++) {
     places[handed] = i;
     handed += verdicts[i] != verdictApart;

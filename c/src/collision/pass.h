@@ -39,7 +39,7 @@ bool nbUpdatePair(const nbStep *step, nbPair *pair, nbTrace *trace, nbTouchCount
 /* ---- surfaces.c ---- */
 
 /* The surface at one manifold of a pair that `hasSurface`. NULL when out of memory. */
-const nbSurface *nbSurfaceFor(const nbStep *step, const nbPair *pair, nbVec3 normal);
+const nbMaterial *nbMaterialFor(const nbStep *step, const nbPair *pair, nbVec3 normal);
 
 /* ---- route.c ---- */
 
@@ -58,7 +58,7 @@ bool nbVisitNear(nbSpace *space, nbBounds bounds, void (*visit)(void *data, nbGe
 /* ---- edits.c ---- */
 
 /* Forgets the pairs that the user's edits have spoilt, and wakes the bodies that those edits affect. */
-bool nbHeedEdits(nbCollision *pass);
+bool nbApplyEdits(nbCollision *pass);
 
 /* ---- sweep.c ---- */
 

@@ -1,7 +1,7 @@
 /* Fast bodies. One that has moved most of its own size in a step is taken back to where it first met a static geom,
  * and the next step's contact does the rest. */
+#include "collision/pass.h"
 #include "geom/waking.h"
-#include "pass/pass.h"
 
 typedef struct Sweep {
   const nbCollision *pass;

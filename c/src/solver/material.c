@@ -1,4 +1,4 @@
-#include "solver/surface.h"
+#include "solver/material.h"
 
 #include "base/error.h"
 
@@ -34,9 +34,10 @@ static const Field fields[] = {
     FIELD(rhoN, dContactRolling | dContactAxisDep, 0, true),
 };
 
-bool nbReadSurface(const char *function, const dSurfaceParameters *given, const dReal *direction, nbSurface *surface) {
+bool nbReadMaterial(const char *function, const dSurfaceParameters *given, const dReal *direction,
+                    nbMaterial *surface) {
   int mode = given->mode & knownModes;
-  *surface = (nbSurface){.is.mode = mode};
+  *surface = (nbMaterial){.is.mode = mode};
   dSurfaceParameters *is = &surface->is;
   size_t count = mode & ~dContactApprox1 ? sizeof fields / sizeof *fields : 1;
   for (const Field *field = fields; field < fields + count; field++) {
@@ -66,8 +67,8 @@ bool nbReadSurface(const char *function, const dSurfaceParameters *given, const 
   return true;
 }
 
-void nbFlipSurface(nbSurface *surface, nbVec3 normal) {
-  if (!nbIsPlainSurface(surface)) {
+void nbFlipMaterial(nbMaterial *surface, nbVec3 normal) {
+  if (!nbIsPlainMaterial(surface)) {
     // With the normal and the first axis both negated, the second axis stays, while the velocity along it turns round.
     surface->direction = nbNegate(nbFrictionAxis(surface, normal));
     surface->is.motion2 = -surface->is.motion2;

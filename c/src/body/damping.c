@@ -1,0 +1,59 @@
+/* What slows a body apart from forces: ODE's damping, decay, and the limit on its spin. */
+#include "body/body.h"
+
+/* e^-x for x >= 0, without libm: a short series for a small part of x, squared back up. */
+static dReal negativeExponential(double x) {
+  int halvings = 0;
+  for (; x > 0x1p-6 && halvings < 16; halvings++) {
+    x /= 2;
+  }
+  double result = 1 / (1 + x * (1 + x / 2 * (1 + x / 3 * (1 + x / 4 * (1 + x / 5)))));
+  for (; halvings > 0; halvings--) {
+    result *= result;
+  }
+  return (dReal)result;
+}
+
+static void scaleBy(dReal *velocity, dReal factor) { nbVecTo(velocity, nbScale(nbVecFrom(velocity), factor)); }
+
+/* dv/dt = -k v leaves e^(-k t) of the velocity. With half of that on each side of a step, the body travels at the speed
+ * that it has in the middle of the step, and so goes equally far at any timestep. */
+static void decayForHalfStep(nbBody *body, dReal dt) {
+  if (nbIsDynamic(body) && (body->damping.linearDecay > 0 || body->damping.angularDecay > 0)) {
+    scaleBy(body->motion.velocity, negativeExponential(0.5 * body->damping.linearDecay * dt));
+    scaleBy(body->motion.spin, negativeExponential(0.5 * body->damping.angularDecay * dt));
+  }
+}
+
+static void loseShare(dReal *velocity, dReal share, dReal threshold) {
+  if (nbLengthSquared(nbVecFrom(velocity)) > threshold * threshold) {
+    scaleBy(velocity, 1 - share);
+  }
+}
+
+static void limitSpin(nbBody *body) {
+  dReal spin = nbLength(nbVecFrom(body->motion.spin));
+  if (spin > body->damping.maxSpin) {
+    scaleBy(body->motion.spin, body->damping.maxSpin / spin);
+  }
+}
+
+void nbDampBeforeStep(nbBody *body, dReal dt) {
+  nbMotion *motion = &body->motion;
+  limitSpin(body);
+  decayForHalfStep(body, dt);
+  if (!(nbSpeedAfter(motion, dt) < nbFastest)) {
+    nbStore(motion->velocity, nbSplat(0));
+    nbStore(motion->spin, nbSplat(0));
+    nbStore(motion->force, nbSplat(0));
+    nbStore(motion->torque, nbSplat(0));
+    motion->flags |= nbMotionFailed;
+  }
+}
+
+void nbDampAfterStep(nbBody *body, dReal dt) {
+  limitSpin(body);
+  decayForHalfStep(body, dt);
+  loseShare(body->motion.velocity, body->damping.linear, body->damping.linearThreshold);
+  loseShare(body->motion.spin, body->damping.angular, body->damping.angularThreshold);
+}
