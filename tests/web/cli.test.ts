@@ -1,6 +1,17 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { get } from "node:http";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -222,6 +233,24 @@ describe("export", () => {
     expect(readFileSync(join(folder, "drop.c"), "utf8")).toBe("mine");
     expect(nestbox(["export", drop, "--c", "--out", `./${drop}`]).stderr).toMatch(/is also an input/);
     expect(nestbox(["export", drop, "--out", "drop.pdf"]).stderr).toMatch(/neither .html nor .c/);
+  });
+
+  test("leaves the old file as it was when it fails, and otherwise keeps its mode and the links to it", () => {
+    const old = join(folder, save("old.html", "mine"));
+    chmodSync(old, 0o640);
+    symlinkSync(old, join(folder, "link.html"));
+    const before = readdirSync(folder);
+    for (const name of ["old.html", "link.html", "new.html"]) {
+      const cramped = `ulimit -f 8; exec "$0" "$1" export ${drop} --out ${name}`;
+      const { status, stderr } = spawnSync("sh", ["-c", cramped, process.execPath, CLI], {
+        cwd: folder,
+        encoding: "utf8",
+      });
+      expect([status, stderr]).toEqual([2, expect.stringContaining(`Cannot write ${name}`)]);
+    }
+    expect([readFileSync(old, "utf8"), readdirSync(folder)]).toEqual(["mine", before]);
+    expect(nestbox(["export", drop, "--out", "link.html"]).status).toBe(0);
+    expect([readFileSync(old, "utf8").includes("<nestbox-scene"), statSync(old).mode & 0o777]).toEqual([true, 0o640]);
   });
 
   test("the manual's commands make a page, and a program that drops the ball in ODE", () => {
