@@ -25,6 +25,44 @@ dReal nbJointGetCFM(dJointID joint);
 void nbJointSetParam(dJointID joint, int parameter, dReal value);
 dReal nbJointGetParam(dJointID joint, int parameter);
 
+/* An angle with its whole turns, where ODE's getters wrap at pi. `freedom` is 0, 1 or 2, as the groups of dParam are,
+ * and the angle has the sign of its rate. Turns are counted in the steps in which the joint acts; a body that is set to
+ * a new pose is taken to have gone the shorter way round, unless a limit bars it. An angular motor in user mode counts
+ * on from dJointSetAMotorAngle. In Euler mode its middle angle stays within a quarter turn. */
+dReal nbJointGetTotalAngle(dJointID joint, int freedom);
+
+/* Says which turn the joint is in: the total angle gains the whole turns that bring it nearest to `angle`. It moves no
+ * body. */
+void nbJointSetTotalAngle(dJointID joint, int freedom, dReal angle);
+
+/* Keeps a freedom's total angle, or its position, from `low` to `high`. They may lie any number of turns from zero, and
+ * either may be infinite. Limits within half a turn of zero never unwind a joint: if its turns have taken it outside
+ * them, they apply within the turn that it is in.
+ *
+ * They replace the freedom's stops, and have the same dParamBounce, dParamStopERP and dParamStopCFM. Setting
+ * dParamLoStop or dParamHiStop gives both ends ODE's meaning again. */
+void nbJointSetLimits(dJointID joint, int freedom, dReal low, dReal high);
+
+/* The limits or stops that act, as total angles or as positions. An end that does not act is infinite. */
+void nbJointGetLimits(dJointID joint, int freedom, dReal *low, dReal *high);
+
+/* Moves the second body's anchor alone to a point of the world, so that the joint starts stretched. */
+void nbJointSetAnchor2(dJointID joint, dReal x, dReal y, dReal z);
+
+/* How far a joint is pulled apart, in metres, and twisted about the axes that it locks, in radians. */
+void nbJointGetError(dJointID joint, dReal *distance, dReal *angle);
+
+/* How far along Z a plane2D joint keeps the first body's centre from the second's, or from the origin. 0 at first. */
+void nbJointSetPlane2DOffset(dJointID joint, dReal offset);
+dReal nbJointGetPlane2DOffset(dJointID joint);
+
+/* dJointGetAMotorAxisRel, for a linear motor. */
+int nbJointGetLMotorAxisRel(dJointID joint, int axis);
+
+/* dJointSetFeedback with a record that is part of the joint, and so of every snapshot. dJointGetFeedback returns it. It
+ * reads zero while the joint is disabled. For any joint but a contact. */
+void nbJointKeepFeedback(dJointID joint);
+
 #ifdef __cplusplus
 }
 #endif

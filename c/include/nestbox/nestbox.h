@@ -4,6 +4,7 @@
 
 #include <ode/ode.h>
 
+#include <nestbox/body.h>
 #include <nestbox/context.h>
 #include <nestbox/joint.h>
 #include <nestbox/pass.h>

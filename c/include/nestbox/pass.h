@@ -38,14 +38,24 @@ int nbWorldGetSweeping(dWorldID world);
 void nbWorldSetSurface(dWorldID world, const dSurfaceParameters *surface);
 void nbWorldGetSurface(dWorldID world, dSurfaceParameters *surface);
 
-/* Gives a geom its own surface, or takes it away (NULL). Between two surfaces, mu and mu2 are geometric means, bounce
- * is the larger (with its bounce_vel), and any other field comes from the surface whose flag is on, or the larger if
- * both are. `direction` is fdir1 in the geom's frame, read only with dContactFDir1. The motion fields are the velocity
- * that this surface gives to what touches it, as a belt does. */
+/* Gives a geom its own surface, or takes it away (NULL). `direction` is fdir1 in the geom's frame, read only with
+ * dContactFDir1. The motion fields are the velocity that this surface gives to what touches it, as a belt does. */
 void nbGeomSetSurface(dGeomID geom, const dSurfaceParameters *surface, const dReal *direction);
 
 /* Returns 0, and writes nothing, if the geom has no surface of its own. `direction` may be NULL. */
 int nbGeomGetSurface(dGeomID geom, dSurfaceParameters *surface, dReal *direction);
+
+/* The surface that the pass gives a contact between two geoms, for a near callback to put in its dContact: `direction`
+ * receives fdir1. Whichever geom is first, the contact acts alike.
+ *
+ * mu and mu2 are geometric means, bounce is the larger (with its bounce_vel), and motions add up. Any other field comes
+ * from the surface whose flag is on, or is the larger if both are. Of two directions, that of the only surface which
+ * differs along and across it wins; else the one midway between them.
+ *
+ * The motions are for a contact joint on the geoms' bodies in this order. They can depend on its `normal`; if that is
+ * NULL, the geoms are collided to find it. */
+void nbWorldMixSurfaces(dWorldID world, dGeomID geom1, dGeomID geom2, const dReal *normal, dSurfaceParameters *surface,
+                        dReal *direction);
 
 /* A sensor reports contacts and pushes nothing. Rays always are sensors. */
 void nbGeomSetSensor(dGeomID geom, int sensor);

@@ -4,8 +4,8 @@
  * under `root`, which may be NULL. Each is named after its kind and its handle's id, as in "geom12".
  *
  * A near callback cannot be saved: the scene runs on the built-in pass, with the surfaces and the strategy of
- * <nestbox/pass.h>, so set those to match the callback. Geoms of user classes, and geoms on the bodies of other worlds,
- * are left out, and the scene's description counts them. */
+ * <nestbox/pass.h>, so set those to match the callback. Nor are other callbacks, data pointers and the solver's stored
+ * impulses. Whatever else a scene cannot hold, such as a geom of a user's class, is named in its description. */
 #ifndef NESTBOX_SAVE_H
 #define NESTBOX_SAVE_H
 
@@ -15,7 +15,7 @@
 extern "C" {
 #endif
 
-/* Returns 0 after an error. */
+/* Returns 0 after an error, and leaves any old file as it was. */
 int nbWorldSaveScene(dWorldID world, dSpaceID root, dReal timestep, const char *path);
 
 /* Like snprintf: writes at most `capacity` bytes, the last a zero, and returns the length of the whole text, or -1

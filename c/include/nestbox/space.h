@@ -18,6 +18,12 @@ enum {
 /* A space over a dynamic tree of bounding boxes. It needs no parameters, and suits any mix of sizes. */
 dSpaceID nbTreeSpaceCreate(dSpaceID parent);
 
+/* Writes the region that a quadtree was made with, and returns its depth, or -1 on an error. */
+int nbQuadTreeSpaceGetRegion(dSpaceID space, dVector3 center, dVector3 extents);
+
+/* The dSAP_AXES constant that a sweep-and-prune space was made with. */
+int nbSweepAndPruneSpaceGetAxes(dSpaceID space);
+
 /* The pairs that a near callback would receive, for callers that loop over them themselves. */
 typedef struct nbPairList {
   int count;

@@ -2,6 +2,8 @@
 
 #include "geom/geom.h"
 
+#include <nestbox/body.h>
+
 void nbQueueGeoms(const nbBody *body) {
   for (nbGeom *geom = body ? body->geoms : NULL; geom; geom = geom->nextOnBody) {
     nbGeomQueue(geom);
@@ -52,6 +54,8 @@ void dBodyDisable(dBodyID body) {
     nbSuspend(body);
   }
 }
+
+int nbBodyFellAsleep(dBodyID body) { return nbCheckGiven(__func__, "body", body) && body->nextAsleep; }
 
 void dBodySetAutoDisableFlag(dBodyID body, int enabled) {
   if (nbCheckGiven(__func__, "body", body)) {

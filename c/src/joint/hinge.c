@@ -1,5 +1,6 @@
 /* The hinge: two bodies share a point and an axis. */
 #include "joint/rows.h"
+#include "joint/turns.h"
 
 #include "math/trig.h"
 
@@ -9,7 +10,7 @@ static int buildRows(const void *joint, const nbFrame *frame1, const nbFrame *fr
 }
 
 static const nbLinkageClass hinge = {
-    .base = {dJointTypeHinge, "hinge", sizeof(nbLinkage), buildRows, nbRefitLinkage, NULL},
+    .base = {dJointTypeHinge, "hinge", sizeof(nbLinkage), buildRows, nbRefitLinkage, nbCountTurns},
     .measure = nbMeasureTwist,
     .freedoms = 1,
     .turning = 1,
@@ -38,6 +39,7 @@ void dJointSetHingeAxisOffset(dJointID joint, dReal x, dReal y, dReal z, dReal a
       nbCheckFinite(__func__, "angle", angle) ? nbSetAxis(__func__, joint, &hinge, 0, nbVec(x, y, z)) : NULL;
   if (linkage) {
     linkage->rest = nbQuatMul(nbQuatAbout(linkage->axes[0][0], angle), linkage->rest);
+    nbRestartCount(linkage, 0, angle);
   }
 }
 

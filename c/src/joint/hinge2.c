@@ -1,5 +1,6 @@
 /* Hinge2: a wheel that spins on axis 2, and is steered about axis 1 and sprung along it. */
 #include "joint/rows.h"
+#include "joint/turns.h"
 
 static nbRow measure(const nbJointFrames *posed, int freedom) { return nbMeasureCross(posed, 0, 1, freedom); }
 
@@ -14,7 +15,7 @@ static int buildRows(const void *joint, const nbFrame *frame1, const nbFrame *fr
 }
 
 static const nbLinkageClass hinge2 = {
-    .base = {dJointTypeHinge2, "hinge2", sizeof(nbLinkage), buildRows, nbRefitLinkage, NULL},
+    .base = {dJointTypeHinge2, "hinge2", sizeof(nbLinkage), buildRows, nbRefitLinkage, nbCountTurns},
     .measure = measure,
     .freedoms = 2,
     .turning = 3,

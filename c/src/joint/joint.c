@@ -2,6 +2,8 @@
 #include "geom/waking.h"
 #include "joint/record.h"
 
+#include <nestbox/joint.h>
+
 #define GIVEN(joint) nbCheckGiven(__func__, "joint", joint)
 
 void *nbJointCreate(const char *function, dWorldID world, dJointGroupID group, const nbJointClass *type) {
@@ -52,6 +54,9 @@ void nbJointChanged(nbPersistentJoint *joint) {
   }
 }
 
+/* A joint that has stopped acting carries no load, and no step will say so. */
+static void clearOwnFeedback(nbPersistentJoint *joint) { memset(&joint->ownFeedback, 0, sizeof joint->ownFeedback); }
+
 void nbDetachJoint(nbJoint *joint) {
   if (!joint->bodies[0] && !joint->bodies[1]) {
     return;
@@ -72,6 +77,7 @@ void nbDetachJoint(nbJoint *joint) {
       }
     }
     memset(persistent->state.forces, 0, sizeof persistent->state.forces);
+    clearOwnFeedback(persistent);
   }
   joint->bodies[0] = joint->bodies[1] = NULL;
 }
@@ -194,6 +200,17 @@ void dJointSetFeedback(dJointID joint, dJointFeedback *feedback) {
   }
 }
 
+void nbJointKeepFeedback(dJointID joint) {
+  if (!GIVEN(joint)) {
+    return;
+  }
+  if (nbIsContact(joint)) {
+    nbReportError(__func__, "a contact joint has no record of its own; give it one with dJointSetFeedback");
+    return;
+  }
+  joint->feedback = &((nbPersistentJoint *)joint)->ownFeedback;
+}
+
 static void setFlag(const char *function, nbJoint *joint, uint32_t flag, bool on) {
   if (nbCheckGiven(function, "joint", joint) && on != !!(joint->flags & flag)) {
     joint->flags ^= flag;
@@ -204,8 +221,14 @@ static void setFlag(const char *function, nbJoint *joint, uint32_t flag, bool on
 }
 
 void dJointEnable(dJointID joint) { setFlag(__func__, joint, nbJointDisabled, false); }
-void dJointDisable(dJointID joint) { setFlag(__func__, joint, nbJointDisabled, true); }
 void nbJointSetCollide(dJointID joint, int on) { setFlag(__func__, joint, nbJointCollides, on); }
+
+void dJointDisable(dJointID joint) {
+  setFlag(__func__, joint, nbJointDisabled, true);
+  if (joint && !nbIsContact(joint)) {
+    clearOwnFeedback((nbPersistentJoint *)joint);
+  }
+}
 
 int nbWorldGetJointCount(dWorldID world) { return nbCheckGiven(__func__, "world", world) ? world->joints.count : 0; }
 

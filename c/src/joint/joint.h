@@ -15,7 +15,8 @@ typedef struct nbJointClass {
 
   /* These may be NULL. */
   void (*attached)(nbPersistentJoint *joint, const nbFrame *before); /* `before` holds the two frames that it had. */
-  void (*beforeStep)(nbPersistentJoint *joint); /* For a joint that keeps a tally, such as a gear's phase. */
+  /* For a joint that keeps a tally, such as its whole turns or a gear's phase. `exact` is true under dWorldStep. */
+  void (*beforeStep)(nbPersistentJoint *joint, dReal dt, bool exact);
 } nbJointClass;
 
 enum { nbJointDisabled = 1, nbJointCollides = 2 };
@@ -38,6 +39,7 @@ struct dxJoint {
 struct nbPersistentJoint {
   nbJoint joint;
   nbJointState state;
+  dJointFeedback ownFeedback; /* Filled after nbJointKeepFeedback. */
   nbPersistentJoint *next[2]; /* In each body's list. */
   nbPersistentJoint *previousInGroup, *nextInGroup;
 };

@@ -3,6 +3,8 @@
 
 #include "math/precise.h"
 
+#include <nestbox/joint.h>
+
 void *nbCreateLinkage(const char *function, dWorldID world, dJointGroupID group, const nbLinkageClass *type) {
   nbLinkage *joint = nbJointCreate(function, world, group, &type->base);
   if (!joint) {
@@ -15,10 +17,19 @@ void *nbCreateLinkage(const char *function, dWorldID world, dJointGroupID group,
         (nbFreedom){.low = -NB_INFINITY, .high = NB_INFINITY, .fudge = 1, .cfm = cfm, .stopErp = erp, .stopCfm = cfm};
   }
   joint->rest = (nbQuat){1, 0, 0, 0};
+  joint->wrapping = type->turning;
   joint->suspensionErp = erp;
   joint->suspensionCfm = cfm;
   joint->ownsErp = joint->ownsCfm = type->keepsSoftness;
   return joint;
+}
+
+nbLinkage *nbAnyLinkage(const char *function, dJointID id) {
+  if (id && id->type->type == dJointTypeContact) {
+    nbReportError(function, "a contact joint takes its parameters from its surface");
+    return NULL;
+  }
+  return nbCheckGiven(function, "joint", id) ? (nbLinkage *)id : NULL;
 }
 
 static bool hasBody(const nbLinkage *joint) {
@@ -52,6 +63,7 @@ static int ownerOf(const nbLinkage *joint, int axis) { return (int)(nbClassOf(jo
 void nbZeroAngles(nbLinkage *joint) {
   nbJointFrames posed = nbPresentFrames(joint);
   joint->rest = nbRelativeRotation(&posed);
+  memset(joint->turns, 0, sizeof joint->turns);
   for (int axis = 0; axis < 3; axis++) {
     int owner = ownerOf(joint, axis);
     joint->axes[axis][!owner] = nbUnrotate(posed.frames[!owner].rotation, nbAxisAt(&posed, axis, owner));
@@ -110,6 +122,12 @@ void nbSetAnchorApart(const char *function, dJointID id, const nbLinkageClass *t
                          : NULL;
   if (joint) {
     nbPlaceAnchor(joint, 1U << side, nbAdd(point, offset));
+  }
+}
+
+void nbJointSetAnchor2(dJointID joint, dReal x, dReal y, dReal z) {
+  if (nbAnyLinkage(__func__, joint)) {
+    nbSetAnchor(__func__, joint, nbClassOf((nbLinkage *)joint), nbSecondSide, nbVec(x, y, z));
   }
 }
 

@@ -8,7 +8,24 @@
 /* The motor and the stops of one way in which a joint can move. */
 typedef struct nbFreedom {
   dReal low, high, velocity, maxForce, fudge, bounce, cfm, stopErp, stopCfm;
+  bool countsTurns; /* `low` and `high` bound the total angle, and not ODE's, which wraps. */
 } nbFreedom;
+
+/* How an angle stood as a step began, in radians. See turns.h. */
+typedef struct nbTurnCount {
+  double total;   /* With whole turns. */
+  dReal angle;    /* As measured. */
+  dReal travel;   /* How far it would turn in the step at the rate that it had. */
+  dReal middle;   /* Of the angles that the step should pass through, from `total`. */
+  dReal deferred; /* The part of a violation of its limits that is left to later steps. */
+} nbTurnCount;
+
+/* That step. */
+typedef struct nbCountedStep {
+  uint32_t step;
+  dReal dt;
+  bool exact;
+} nbCountedStep;
 
 /* Its anchors are in `persistent.state`. */
 typedef struct nbLinkage {
@@ -16,6 +33,9 @@ typedef struct nbLinkage {
   nbVec3 axes[3][2]; /* Each in the frame of each body. In the body that does not own it, where it was at rest. */
   nbQuat rest;       /* The rotation of body 2 in the frame of body 1, at angle 0. */
   nbFreedom freedoms[3];
+  nbTurnCount turns[3];
+  nbCountedStep counted;
+  unsigned wrapping; /* A bit for each angle that can make whole turns. */
   dReal suspensionErp, suspensionCfm;
   bool ownsErp, ownsCfm; /* Otherwise its locks follow the world's. */
   bool givenInWorld;     /* It was set up before it had a body. */
@@ -35,7 +55,7 @@ typedef struct nbLinkageClass {
   nbJointClass base;
   nbMeasure *measure; /* NULL if it has no freedom with a motor. */
   int freedoms;
-  unsigned turning;    /* A bit for each freedom that is an angle. */
+  unsigned turning;    /* A bit for each freedom that measures an angle. */
   unsigned stopless;   /* A bit for each freedom that has a motor only. */
   unsigned secondOwns; /* A bit for each axis that is fixed in body 2, not body 1. */
   nbVec3 axes[3];      /* At first. */
@@ -50,9 +70,13 @@ static inline nbJointFrames nbPresentFrames(const nbLinkage *joint) {
   return (nbJointFrames){joint, {nbJointFrame(&joint->persistent, 0), nbJointFrame(&joint->persistent, 1)}};
 }
 
+/* From a body's centre to its anchor. */
+static inline nbVec3 nbArmAt(const nbJointFrames *posed, int side) {
+  return nbRotate(posed->frames[side].rotation, posed->joint->persistent.state.anchors[side]);
+}
+
 static inline nbVec3 nbAnchorAt(const nbJointFrames *posed, int side) {
-  return nbAdd(posed->frames[side].position,
-               nbRotate(posed->frames[side].rotation, posed->joint->persistent.state.anchors[side]));
+  return nbAdd(posed->frames[side].position, nbArmAt(posed, side));
 }
 
 static inline nbVec3 nbAxisAt(const nbJointFrames *posed, int axis, int side) {
@@ -68,6 +92,9 @@ void *nbCreateLinkage(const char *function, dWorldID world, dJointGroupID group,
 static inline void *nbLinkageAs(const char *function, dJointID joint, const nbLinkageClass *type) {
   return nbJointAs(function, joint, &type->base);
 }
+
+/* The record of any joint but a contact; else reports an error and returns NULL. */
+nbLinkage *nbAnyLinkage(const char *function, dJointID id);
 
 /* ---- Placing. Vectors are in the world. ---- */
 

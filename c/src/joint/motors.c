@@ -1,7 +1,10 @@
 /* The angular and the linear motor: up to three freedoms, and no locks. */
 #include "joint/rows.h"
+#include "joint/turns.h"
 
 #include "math/trig.h"
+
+#include <nestbox/joint.h>
 
 enum { worldFrame, firstFrame, secondFrame };
 
@@ -43,14 +46,22 @@ static nbRow measureAngle(const nbJointFrames *posed, int axis) {
   }
   nbVec3 direction = axisOf(posed, axis);
   nbQuat turn = nbQuatMul(motor->linkage.rest, nbConjugate(nbRelativeRotation(posed)));
-  dReal along = nbDot(nbRotate(posed->frames[0].rotation, nbVec(turn.x, turn.y, turn.z)), direction);
-  return nbTurningRow(direction, motor->angles[axis] + 2 * nbAtan2(turn.w < 0 ? -along : along, nbAbs(turn.w)));
+  // Its vector part is sin(angle / 2) along its axis. Of the whole angle, the share along `direction` counts.
+  nbVec3 part = nbRotate(posed->frames[0].rotation, nbVec(turn.x, turn.y, turn.z));
+  dReal angle = 2 * nbAtan2(turn.w < 0 ? -nbLength(part) : nbLength(part), nbAbs(turn.w));
+  return nbTurningRow(direction, motor->angles[axis] + angle * nbDot(nbNormalizeOr(part, direction), direction));
 }
 
-static void noteStart(nbPersistentJoint *persistent) {
-  nbLinkage *joint = (nbLinkage *)persistent;
+/* In user mode no pose defines the angles. So the total angles add up the turn of each step, which is measured anew. */
+static void noteStart(nbPersistentJoint *persistent, dReal dt, bool exact) {
+  Motor *motor = (Motor *)persistent;
+  nbLinkage *joint = &motor->linkage;
+  nbCountTurns(persistent, dt, exact);
   nbJointFrames posed = nbPresentFrames(joint);
   joint->rest = nbRelativeRotation(&posed);
+  for (int axis = 0; axis < 3 && motor->mode == dAMotorUser; axis++) {
+    joint->turns[axis].angle = measureAngle(&posed, axis).error;
+  }
 }
 
 static nbRow measureTravel(const nbJointFrames *posed, int axis) {
@@ -134,6 +145,11 @@ void dJointSetLMotorAxis(dJointID joint, int axis, int frame, dReal x, dReal y, 
 
 void dJointGetLMotorAxis(dJointID joint, int axis, dVector3 result) { getAxis(__func__, joint, &linear, axis, result); }
 
+int nbJointGetLMotorAxisRel(dJointID joint, int axis) {
+  const Motor *motor = motorOf(__func__, joint, &linear, axis);
+  return motor ? motor->frames[axis] : 0;
+}
+
 void dJointSetLMotorParam(dJointID joint, int parameter, dReal value) {
   nbSetParameter(__func__, joint, &linear, parameter, value);
 }
@@ -173,6 +189,7 @@ void dJointSetAMotorMode(dJointID joint, int mode) {
     return;
   }
   motor->mode = mode;
+  motor->linkage.wrapping = mode == dAMotorEuler ? 5 : 7; // The middle Euler angle stays within a quarter turn.
   if (mode == dAMotorEuler) {
     motor->count = 3;
     nbZeroAngles(&motor->linkage);
@@ -191,6 +208,9 @@ void dJointSetAMotorAngle(dJointID joint, int axis, dReal angle) {
   Motor *motor = motorOf(__func__, joint, &angular, axis);
   if (motor && nbCheckFinite(__func__, "angle", angle)) {
     motor->angles[axis] = angle;
+    if (motor->mode == dAMotorUser) {
+      nbRestartCount(&motor->linkage, axis, angle);
+    }
   }
 }
 

@@ -4,14 +4,7 @@
 #include <nestbox/joint.h>
 
 static nbLinkage *linkageOf(const char *function, dJointID id, const nbLinkageClass *type) {
-  if (type) {
-    return nbLinkageAs(function, id, type);
-  }
-  if (id && id->type->type == dJointTypeContact) {
-    nbReportError(function, "a contact joint takes its parameters from its surface");
-    return NULL;
-  }
-  return nbCheckGiven(function, "joint", id) ? (nbLinkage *)id : NULL;
+  return type ? nbLinkageAs(function, id, type) : nbAnyLinkage(function, id);
 }
 
 /* Where a parameter is kept, and the values that it may take. */
@@ -79,6 +72,11 @@ void nbSetParameter(const char *function, dJointID id, const nbLinkageClass *typ
       nbCheckRange(function, slot.name, value, slot.low, slot.high) && slot.value) {
     joint->ownsErp = joint->ownsErp || slot.value == &joint->persistent.state.erp;
     store(joint, slot.value, value);
+    nbFreedom *freedom = &joint->freedoms[parameter / dParamGroup];
+    if (freedom->countsTurns && (slot.value == &freedom->low || slot.value == &freedom->high)) {
+      freedom->countsTurns = false; // ODE's parameters have ODE's meaning.
+      nbJointChanged(&joint->persistent);
+    }
   }
 }
 

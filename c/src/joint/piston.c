@@ -1,5 +1,6 @@
 /* The piston: two bodies slide along one axis and turn about it. */
 #include "joint/rows.h"
+#include "joint/turns.h"
 
 /* Any point of the axis will do for the forces. The one nearest to the bodies gives the shortest levers. */
 static nbVec3 bearingOf(const nbJointFrames *posed) {
@@ -17,7 +18,7 @@ static int buildRows(const void *joint, const nbFrame *frame1, const nbFrame *fr
 }
 
 static const nbLinkageClass piston = {
-    .base = {dJointTypePiston, "piston", sizeof(nbLinkage), buildRows, nbRefitLinkage, NULL},
+    .base = {dJointTypePiston, "piston", sizeof(nbLinkage), buildRows, nbRefitLinkage, nbCountTurns},
     .measure = measure,
     .freedoms = 2,
     .turning = 2,

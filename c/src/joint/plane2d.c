@@ -1,10 +1,13 @@
 /* Plane2D: a body stays in the plane z = 0, and turns only about Z. */
 #include "joint/rows.h"
 
+#include <nestbox/joint.h>
+
 static const nbVec3 x = {1, 0, 0}, y = {0, 1, 0}, z = {0, 0, 1};
 
 /* The user may turn the body any way at any time, so the joint holds whatever tilt each step starts with. */
-static void noteTilt(nbPersistentJoint *persistent) {
+static void noteTilt(nbPersistentJoint *persistent, dReal dt, bool exact) {
+  (void)dt, (void)exact;
   nbLinkage *joint = (nbLinkage *)persistent;
   for (int side = 0; side < 2; side++) {
     joint->axes[0][side] = nbUnrotate(nbJointFrame(persistent, side).rotation, z);
@@ -18,7 +21,9 @@ static nbRow measure(const nbJointFrames *posed, int freedom) {
 static int buildRows(const void *joint, const nbFrame *frame1, const nbFrame *frame2, nbRow *rows) {
   nbJointFrames posed = nbJointFramesOf(joint, frame1, frame2);
   nbVec3 tilt = nbCross(nbAxisAt(&posed, 0, 1), nbAxisAt(&posed, 0, 0));
-  nbRow *next = nbLockRow(&posed, (nbRow){.linear = z, .error = frame1->position.z - frame2->position.z}, rows);
+  // The anchors are the bodies' centres, unless those have been shifted. With the tilt held, their heights go together.
+  dReal height = nbAnchorAt(&posed, 0).z - nbAnchorAt(&posed, 1).z;
+  nbRow *next = nbLockRow(&posed, (nbRow){.linear = z, .error = height}, rows);
   next = nbLockRow(&posed, nbTurningRow(x, tilt.x), next);
   return nbFinishRows(&posed, rows, nbLockRow(&posed, nbTurningRow(y, tilt.y), next));
 }
@@ -27,11 +32,29 @@ static const nbLinkageClass plane = {
     .base = {dJointTypePlane2D, "plane2D", sizeof(nbLinkage), buildRows, NULL, noteTilt},
     .measure = measure,
     .freedoms = 3,
-    .turning = 4,
     .stopless = 7};
 
 dJointID dJointCreatePlane2D(dWorldID world, dJointGroupID group) {
   return nbCreateLinkage(__func__, world, group, &plane);
+}
+
+void nbJointSetPlane2DOffset(dJointID joint, dReal offset) {
+  nbLinkage *linkage = nbLinkageAs(__func__, joint, &plane);
+  if (linkage && nbCheckFinite(__func__, "offset", offset)) {
+    nbPersistentJoint *persistent = &linkage->persistent;
+    persistent->state.anchors[0] = nbVec(0, 0, 0);
+    persistent->state.anchors[1] = nbUnrotate(nbJointFrame(persistent, 1).rotation, nbScale(z, offset));
+    nbJointChanged(persistent);
+  }
+}
+
+dReal nbJointGetPlane2DOffset(dJointID joint) {
+  const nbLinkage *linkage = nbLinkageAs(__func__, joint, &plane);
+  if (!linkage) {
+    return 0;
+  }
+  nbJointFrames posed = nbPresentFrames(linkage);
+  return nbArmAt(&posed, 1).z - nbArmAt(&posed, 0).z;
 }
 
 static void setParameter(const char *function, dJointID joint, int freedom, int parameter, dReal value) {

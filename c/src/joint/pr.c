@@ -1,5 +1,6 @@
 /* PR: a hinge whose anchor is fixed in body 2, and slides along a rail in body 1. */
 #include "joint/rows.h"
+#include "joint/turns.h"
 
 enum { rail, pin };
 
@@ -13,7 +14,7 @@ static int buildRows(const void *joint, const nbFrame *frame1, const nbFrame *fr
 }
 
 static const nbLinkageClass slidingHinge = {
-    .base = {dJointTypePR, "PR", sizeof(nbLinkage), buildRows, nbRefitLinkage, NULL},
+    .base = {dJointTypePR, "PR", sizeof(nbLinkage), buildRows, nbRefitLinkage, nbCountTurns},
     .measure = measure,
     .freedoms = 2,
     .turning = 1 << pin,

@@ -1,5 +1,6 @@
 /* PU: a universal joint whose anchor is fixed in body 2, and slides along a rail in body 1. */
 #include "joint/rows.h"
+#include "joint/turns.h"
 
 enum { rail = 2 };
 
@@ -13,7 +14,7 @@ static int buildRows(const void *joint, const nbFrame *frame1, const nbFrame *fr
 }
 
 static const nbLinkageClass slidingCross = {
-    .base = {dJointTypePU, "PU", sizeof(nbLinkage), buildRows, nbRefitLinkage, NULL},
+    .base = {dJointTypePU, "PU", sizeof(nbLinkage), buildRows, nbRefitLinkage, nbCountTurns},
     .measure = measure,
     .freedoms = 3,
     .turning = 3,

@@ -9,10 +9,7 @@ typedef struct Rod {
 static nbVec3 spanOf(const nbJointFrames *posed) { return nbSub(nbAnchorAt(posed, 0), nbAnchorAt(posed, 1)); }
 
 static nbRow *lockLength(const nbJointFrames *posed, nbRow *rows) {
-  nbVec3 span = spanOf(posed), arms[2];
-  for (int side = 0; side < 2; side++) {
-    arms[side] = nbRotate(posed->frames[side].rotation, posed->joint->persistent.state.anchors[side]);
-  }
+  nbVec3 span = spanOf(posed), arms[2] = {nbArmAt(posed, 0), nbArmAt(posed, 1)};
   dReal error = nbLength(span) - ((const Rod *)posed->joint)->length;
   return nbLockRow(posed, nbSlidingRow(arms[0], arms[1], nbNormalizeOr(span, nbVec(1, 0, 0)), error), rows);
 }

@@ -1,6 +1,9 @@
 #include "joint/rows.h"
 
+#include "joint/turns.h"
 #include "math/trig.h"
+
+#include <nestbox/joint.h>
 
 static const nbVec3 worldAxes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
@@ -10,10 +13,6 @@ nbVec3 nbMiddleOf(const nbJointFrames *posed) {
     return posed->frames[!bodies[0]].position;
   }
   return nbScale(nbAdd(posed->frames[0].position, posed->frames[1].position), 0.5F);
-}
-
-static nbVec3 armOf(const nbJointFrames *posed, int side) {
-  return nbRotate(posed->frames[side].rotation, posed->joint->persistent.state.anchors[side]);
 }
 
 /* From anchor 2 to anchor 1. The centres are subtracted first, which is exact for neighbours far from the origin. */
@@ -36,7 +35,7 @@ nbRow nbMeasureTwist(const nbJointFrames *posed, int axis) {
 nbRow nbMeasureSlide(const nbJointFrames *posed, int axis, nbVec3 point) {
   nbVec3 direction = nbAxisAt(posed, axis, 0);
   return nbSlidingRowAt(posed, point, direction,
-                        nbDot(direction, anchorOffset(posed, armOf(posed, 0), armOf(posed, 1))));
+                        nbDot(direction, anchorOffset(posed, nbArmAt(posed, 0), nbArmAt(posed, 1))));
 }
 
 static dReal angleAbout(nbVec3 axis, nbVec3 from, nbVec3 to) {
@@ -61,7 +60,7 @@ nbRow *nbLockRow(const nbJointFrames *posed, nbRow row, nbRow *rows) {
 }
 
 nbRow *nbLockAnchors(const nbJointFrames *posed, const nbVec3 *directions, nbRow *rows) {
-  nbVec3 arm1 = armOf(posed, 0), arm2 = armOf(posed, 1), offset = anchorOffset(posed, arm1, arm2);
+  nbVec3 arm1 = nbArmAt(posed, 0), arm2 = nbArmAt(posed, 1), offset = anchorOffset(posed, arm1, arm2);
   directions = directions ? directions : worldAxes;
   for (int i = 0; i < 3; i++) {
     rows = nbLockRow(posed, nbSlidingRow(arm1, arm2, directions[i], nbDot(offset, directions[i])), rows);
@@ -75,7 +74,7 @@ static void findAcross(const nbJointFrames *posed, int axis, nbVec3 along, nbVec
 }
 
 nbRow *nbLockToLine(const nbJointFrames *posed, int axis, nbVec3 point, nbRow *rows) {
-  nbVec3 across[2], offset = anchorOffset(posed, armOf(posed, 0), armOf(posed, 1));
+  nbVec3 across[2], offset = anchorOffset(posed, nbArmAt(posed, 0), nbArmAt(posed, 1));
   findAcross(posed, axis, nbAxisAt(posed, axis, 0), across);
   for (int i = 0; i < 2; i++) {
     rows = nbLockRow(posed, nbSlidingRowAt(posed, point, across[i], nbDot(offset, across[i])), rows);
@@ -126,30 +125,38 @@ nbRow *nbAddStop(const nbFreedom *freedom, nbRow row, nbRow *rows) {
   return rows + 1;
 }
 
-/* The freedom without the stops that cannot act. An angle wraps before it gets to a stop at pi or beyond. */
-static nbFreedom activeStops(const nbLinkage *joint, int index) {
+nbFreedom nbActiveStops(const nbLinkage *joint, int index) {
   const nbLinkageClass *type = nbClassOf(joint);
   nbFreedom freedom = joint->freedoms[index];
-  dReal farthest = type->turning >> index & 1 ? NB_PI - 1e-5F : NB_INFINITY;
+  bool wraps = (type->turning >> index & 1) && !freedom.countsTurns;
+  dReal farthest = wraps ? NB_PI - 1e-5F : NB_INFINITY;
   bool acts = freedom.low <= freedom.high && !(type->stopless >> index & 1);
   freedom.low = acts && nbAbs(freedom.low) < farthest ? freedom.low : -NB_INFINITY;
   freedom.high = acts && nbAbs(freedom.high) < farthest ? freedom.high : NB_INFINITY;
   return freedom;
 }
 
+dReal nbAngleAtOdeStops(const nbFreedom *stops, dReal angle) {
+  if (!nbIsFinite(stops->low) || !nbIsFinite(stops->high)) {
+    return angle;
+  }
+  dReal middle = (stops->low + stops->high) / 2;
+  return nbAbs(angle - middle) > NB_PI ? middle + nbWrapAngle(angle - middle) : angle;
+}
+
 nbRow *nbAddFreedoms(const nbJointFrames *posed, int count, nbRow *rows) {
   const nbLinkageClass *type = nbClassOf(posed->joint);
   nbRow later[6], *next = later;
   for (int i = 0; i < count; i++) {
-    nbFreedom freedom = activeStops(posed->joint, i);
+    nbFreedom freedom = nbActiveStops(posed->joint, i);
     bool hasLow = nbIsFinite(freedom.low), hasHigh = nbIsFinite(freedom.high);
     if (!hasLow && !hasHigh && freedom.maxForce == 0) {
       continue;
     }
     nbRow row = type->measure(posed, i);
-    if (hasLow && hasHigh && (type->turning >> i & 1)) { // An overshoot past pi is still beyond the same stop.
-      dReal middle = (freedom.low + freedom.high) / 2;
-      row.error = nbAbs(row.error - middle) > NB_PI ? middle + nbWrapAngle(row.error - middle) : row.error;
+    if (type->turning >> i & 1) {
+      row.error =
+          freedom.countsTurns ? nbAngleAtLimits(posed->joint, i, row.error) : nbAngleAtOdeStops(&freedom, row.error);
     }
     if (freedom.low == freedom.high) {
       rows = nbAddStop(&freedom, row, rows);
@@ -173,4 +180,26 @@ nbRow *nbAddFreedoms(const nbJointFrames *posed, int count, nbRow *rows) {
     *rows++ = *row;
   }
   return rows;
+}
+
+void nbJointGetError(dJointID joint, dReal *distance, dReal *angle) {
+  const nbLinkage *linkage = nbAnyLinkage(__func__, joint);
+  if (!linkage || !nbCheckGiven(__func__, "distance", distance) || !nbCheckGiven(__func__, "angle", angle)) {
+    return;
+  }
+  *distance = *angle = 0;
+  if (!joint->bodies[0] && !joint->bodies[1]) {
+    return;
+  }
+  // The joint's own locks are the rows before those of its freedoms.
+  const nbJointFrames posed = nbPresentFrames(linkage);
+  nbRow rows[nbMaxJointRows];
+  int ofFreedoms = nbFinishRows(&posed, rows, rows);
+  int locks = joint->type->buildRows(linkage, &posed.frames[0], &posed.frames[1], rows) - ofFreedoms;
+  for (int i = 0; i < locks; i++) {
+    dReal *sum = nbLengthSquared(rows[i].linear) > 0 ? distance : angle;
+    *sum += rows[i].kind == nbRowLock ? rows[i].error * rows[i].error : 0;
+  }
+  *distance = nbSqrt(*distance);
+  *angle = nbSqrt(*angle);
 }

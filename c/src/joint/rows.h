@@ -61,6 +61,12 @@ nbRow *nbLockCross(const nbJointFrames *posed, dReal cosine, nbRow *rows);
 
 /* ---- Motors and stops ---- */
 
+/* The freedom without the stops that cannot act. ODE's angle wraps before it gets to a stop at pi or beyond. */
+nbFreedom nbActiveStops(const nbLinkage *joint, int index);
+
+/* An angle as ODE's stops see it: between two of them, an overshoot past pi is still beyond the same one. */
+dReal nbAngleAtOdeStops(const nbFreedom *stops, dReal angle);
+
 /* Keeps the row's position from `freedom->low` to `freedom->high`, of which at least one is finite. */
 nbRow *nbAddStop(const nbFreedom *freedom, nbRow row, nbRow *rows);
 

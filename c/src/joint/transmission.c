@@ -81,7 +81,8 @@ static dReal slipOf(const nbJointFrames *posed, const Meshing *meshing, dReal tu
   return slip;
 }
 
-static void tally(nbPersistentJoint *persistent) {
+static void tally(nbPersistentJoint *persistent, dReal dt, bool exact) {
+  (void)dt, (void)exact;
   Transmission *joint = (Transmission *)persistent;
   nbJointFrames posed = nbPresentFrames(&joint->linkage);
   Meshing meshing = meshingOf(&posed);

@@ -1,5 +1,6 @@
 /* The universal joint: a shared point, and a cross with one arm in each body. */
 #include "joint/rows.h"
+#include "joint/turns.h"
 
 #include "math/trig.h"
 
@@ -11,7 +12,7 @@ static int buildRows(const void *joint, const nbFrame *frame1, const nbFrame *fr
 }
 
 static const nbLinkageClass universal = {
-    .base = {dJointTypeUniversal, "universal", sizeof(nbLinkage), buildRows, nbRefitLinkage, NULL},
+    .base = {dJointTypeUniversal, "universal", sizeof(nbLinkage), buildRows, nbRefitLinkage, nbCountTurns},
     .measure = measure,
     .freedoms = 2,
     .turning = 3,
@@ -40,6 +41,8 @@ static void setAxisAtAngles(const char *function, dJointID id, int axis, nbVec3 
   if (joint) {
     joint->axes[1][0] = nbRotate(nbQuatAbout(joint->axes[0][0], angle1), joint->axes[1][0]);
     joint->axes[0][1] = nbRotate(nbQuatAbout(joint->axes[1][1], -angle2), joint->axes[0][1]);
+    nbRestartCount(joint, 0, angle1);
+    nbRestartCount(joint, 1, angle2);
   }
 }
 

@@ -28,7 +28,16 @@ dSpaceID dSweepAndPruneSpaceCreate(dSpaceID parent, int axisOrder) {
     nbReportError(__func__, "the axis order is %d; it must be one of the dSAP_AXES constants", axisOrder);
     return NULL;
   }
-  return nbSpaceCreate(__func__, parent, dSweepAndPruneSpaceClass, nbCreateSweepIndex(nbContextForSpace(parent), axis));
+  nbSpace *space =
+      nbSpaceCreate(__func__, parent, dSweepAndPruneSpaceClass, nbCreateSweepIndex(nbContextForSpace(parent), axis));
+  if (space) {
+    space->axisOrder = axisOrder;
+  }
+  return space;
+}
+
+int nbSweepAndPruneSpaceGetAxes(dSpaceID space) {
+  return nbCheckClass(__func__, nbSpaceGeom(space), dSweepAndPruneSpaceClass) ? space->axisOrder : 0;
 }
 
 dSpaceID dQuadTreeSpaceCreate(dSpaceID parent, const dVector3 center, const dVector3 extents, int depth) {
@@ -41,8 +50,24 @@ dSpaceID dQuadTreeSpaceCreate(dSpaceID parent, const dVector3 center, const dVec
   if (!valid) {
     return NULL;
   }
-  return nbSpaceCreate(__func__, parent, dQuadTreeSpaceClass,
-                       nbCreateQuadtreeIndex(nbContextForSpace(parent), nbVecFrom(center), nbVecFrom(extents), depth));
+  nbIndex *index = nbCreateQuadtreeIndex(nbContextForSpace(parent), nbVecFrom(center), nbVecFrom(extents), depth);
+  nbSpace *space = nbSpaceCreate(__func__, parent, dQuadTreeSpaceClass, index);
+  if (space) {
+    space->centre = nbVecFrom(center);
+    space->extents = nbVecFrom(extents);
+    space->depth = depth;
+  }
+  return space;
+}
+
+int nbQuadTreeSpaceGetRegion(dSpaceID space, dVector3 center, dVector3 extents) {
+  if (!nbCheckClass(__func__, nbSpaceGeom(space), dQuadTreeSpaceClass) || !nbCheckGiven(__func__, "center", center) ||
+      !nbCheckGiven(__func__, "extents", extents)) {
+    return -1;
+  }
+  nbVecTo(center, space->centre);
+  nbVecTo(extents, space->extents);
+  return space->depth;
 }
 
 void dHashSpaceSetLevels(dSpaceID space, int minLevel, int maxLevel) {

@@ -53,6 +53,8 @@ struct dxSpace {
   bool pairsMissing; /* Memory ran out during a repair, so the next one starts again. */
 
   int sublevel, levels[2];
+  nbVec3 centre, extents; /* A quadtree's, as given. */
+  int depth, axisOrder;   /* A quadtree's, and a sweep-and-prune space's. */
   bool cleanup, manualCleanup;
   int childSpaces;
   uint32_t seenRevision;         /* Its own, when the built-in pass last followed up edits. */

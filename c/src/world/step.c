@@ -75,7 +75,7 @@ static bool keepAwakeConstraints(nbStep *step) {
     nbEnds ends = nbEndsOf(persistent->joint.bodies[0], persistent->joint.bodies[1]);
     if (!(persistent->joint.flags & nbJointDisabled) && nbNumberEnds(&ends)) {
       if (type->beforeStep) {
-        type->beforeStep(persistent);
+        type->beforeStep(persistent, step->dt, step->exact);
       }
       step->joints[step->jointCount++] =
           (nbJointLink){ends, persistent, type->buildRows, &persistent->state, type->type == dJointTypeBall, NULL};

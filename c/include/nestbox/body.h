@@ -1,0 +1,23 @@
+/* What Nestbox adds to ODE's bodies. */
+#ifndef NESTBOX_BODY_H
+#define NESTBOX_BODY_H
+
+#include <ode/ode.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Moves a body's origin, which is its centre of mass, to this point of its own frame. Nothing else moves: its geoms and
+ * the anchors of its joints stay where they are in the world, its joints keep their angles, positions and limits, and
+ * each point of it keeps its velocity. Mass and inertia are left as they are; give the new ones to dBodySetMass. */
+void nbBodyShiftOrigin(dBodyID body, dReal x, dReal y, dReal z);
+
+/* Whether the body is disabled because it came to rest, and not by dBodyDisable. */
+int nbBodyFellAsleep(dBodyID body);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

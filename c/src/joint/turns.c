@@ -1,0 +1,185 @@
+#include "joint/turns.h"
+
+#include "math/trig.h"
+
+static const double fullTurn = 6.28318530717958647692;
+
+double nbWholeTurns(double angle) {
+  double turns = angle / fullTurn;
+  return __builtin_fabs(turns) < 1e15 ? fullTurn * (double)(int64_t)(turns < 0 ? turns - 0.5 : turns + 0.5) : 0;
+}
+
+/* `angle`, with the whole turns added that bring it nearest to `guess`. */
+static double unwrap(double angle, double guess) { return angle + nbWholeTurns(guess - angle); }
+
+/* How far `guess` is from `angle`, whole turns aside. */
+static double misfit(double angle, double guess) { return __builtin_fabs(unwrap(angle, guess) - guess); }
+
+double nbViolation(const nbFreedom *freedom, double position) {
+  if (position < freedom->low) {
+    return freedom->low - position;
+  }
+  return position > freedom->high ? position - freedom->high : 0;
+}
+
+/* How far a freedom turns in the counted step if its bodies keep their present spins. */
+static dReal travelOf(const nbLinkage *joint, const nbRow *row) {
+  dReal travel = 0;
+  for (int side = 0; side < 2; side++) {
+    const nbBody *body = joint->persistent.joint.bodies[side];
+    if (!body) {
+      continue;
+    }
+    nbVec3 turn = nbScale(nbVecFrom(body->motion.spin), joint->counted.dt);
+    dReal size = nbLength(turn);
+    if (joint->counted.exact && !(body->motion.flags & nbMotionFiniteRotation) && size > 0) {
+      turn = nbScale(turn, 2 * nbAtan2(size, 2) / size); // dWorldStep turns a body by 2 atan(w dt / 2), as ODE does.
+    }
+    travel += nbDot(side ? row->angular2 : row->angular1, turn);
+  }
+  return travel;
+}
+
+/* The share of its `travel` that a freedom covers before it meets a limit; 1 if it meets none. */
+static dReal shareBeforeLimit(const nbFreedom *freedom, const nbTurnCount *count) {
+  if (!freedom->countsTurns || count->travel == 0) {
+    return 1;
+  }
+  dReal limit = count->travel > 0 ? freedom->high : freedom->low;
+  return nbClamp((limit - (dReal)count->total) / count->travel, 0, 1);
+}
+
+/* How far a freedom has turned in the counted step. The poses give that as `turned`, but for whole turns, and the rates
+ * tell those: at its first rate it would have gone `first`, and at its last rate `last`. */
+static double turnedInStep(const nbLinkage *joint, int freedom, double turned, dReal last) {
+  const nbTurnCount *count = &joint->turns[freedom];
+  dReal first = count->travel, share = shareBeforeLimit(&joint->freedoms[freedom], count);
+  if (misfit(turned, first) < 0.01) {
+    return unwrap(turned, first); // It was steady, whatever velocity the user has set since.
+  }
+  if (turned == 0) {
+    return 0; // The step was given up, and moved nothing.
+  }
+  if (share < 1) {
+    return unwrap(turned, share * first + (1 - share) * last); // The rate changed at the limit.
+  }
+  // It changed late, evenly or early. Those differ only above half a turn a step, and then the poses choose.
+  dReal evenly = (first + last) / 2;
+  dReal best = misfit(turned, first) < misfit(turned, evenly) ? first : evenly;
+  return unwrap(turned, misfit(turned, last) < misfit(turned, best) ? last : best);
+}
+
+static bool hasTeleportedBody(const nbLinkage *joint) {
+  nbBody *const *bodies = joint->persistent.joint.bodies;
+  return (bodies[0] && (bodies[0]->flags & nbBodyTeleported)) || (bodies[1] && (bodies[1]->flags & nbBodyTeleported));
+}
+
+/* A joint that has jumped from `before` to `after` is taken to have gone the shorter way round, unless that leads
+ * through a limit and the longer way does not. */
+static double chooseWayRound(const nbFreedom *freedom, double before, double after) {
+  double other = after > before ? after - fullTurn : after + fullTurn;
+  double excess = nbViolation(freedom, after) - nbStopGive;
+  bool isBarred = freedom->countsTurns && excess > nbViolation(freedom, before) && excess > nbViolation(freedom, other);
+  return isBarred ? other : after;
+}
+
+/* The total angle at the present pose, where the freedom has this row, when `steps` have passed since the count. */
+static double totalAfter(const nbLinkage *joint, int freedom, const nbRow *row, uint32_t steps) {
+  if (!(joint->wrapping >> freedom & 1)) {
+    return row->error;
+  }
+  const nbTurnCount *count = &joint->turns[freedom];
+  double turned = (double)row->error - count->angle;
+  double total =
+      count->total + (steps ? turnedInStep(joint, freedom, turned, travelOf(joint, row)) : unwrap(turned, 0));
+  bool hasJumped = steps > 1 || hasTeleportedBody(joint); // It misses the steps in which it is disabled.
+  return hasJumped ? chooseWayRound(&joint->freedoms[freedom], count->total, total) : total;
+}
+
+/* The middle of the angles that the coming step should pass through, from the first of them. Rows are unwrapped about
+ * it, which is right for half a turn to either side. The first angle always stays within that. */
+static dReal middleOfStep(const nbFreedom *freedom, const nbTurnCount *count) {
+  const dReal farthest = 0.9F * NB_PI;
+  dReal share = shareBeforeLimit(freedom, count);
+  dReal behindStart = nbMax(freedom->bounce * (1 - share) - share, 0); // After a rebound, also as a share.
+  return nbClamp(count->travel * (share - behindStart) / 2, -farthest, farthest);
+}
+
+/* The acceleration of a row under a unit torque, in 1 / (kg m^2). */
+static dReal mobilityOf(const nbJointFrames *posed, const nbRow *row) {
+  dReal mobility = 0;
+  for (int side = 0; side < 2; side++) {
+    const nbBody *body = posed->joint->persistent.joint.bodies[side];
+    if (body) {
+      nbQuat principal = nbQuatMul(posed->frames[side].rotation, nbQuatFrom(body->motion.principal));
+      nbVec3 axis = nbUnrotate(principal, side ? row->angular2 : row->angular1);
+      mobility +=
+          nbDot(nbVec(axis.x * axis.x, axis.y * axis.y, axis.z * axis.z), nbVecFrom(body->motion.inverseMoments));
+    }
+  }
+  return mobility;
+}
+
+/* A stiff limit undoes a violation by moving the bodies, and leaves no rate from which to count their turns. So it is
+ * shown less than half a turn at a time, and this returns the rest. A soft limit is a spring, which must see it all. */
+static dReal deferredViolation(const nbJointFrames *posed, int freedom, const nbRow *row) {
+  const dReal mostInStep = 2, odeCfm = 1e-5F;
+  const nbFreedom *limits = &posed->joint->freedoms[freedom];
+  double total = posed->joint->turns[freedom].total;
+  dReal rest = (dReal)nbViolation(limits, total) - mostInStep;
+  if (rest <= 0) {
+    return 0;
+  }
+  // In a step a torque changes the rate by dt * mobility, and the limit gives way by cfm.
+  bool isStiff = limits->stopCfm <= nbMax(odeCfm, 0.01F * posed->joint->counted.dt * mobilityOf(posed, row));
+  if (!isStiff) {
+    return 0;
+  }
+  return total > limits->high ? rest : -rest;
+}
+
+void nbCountTurns(nbPersistentJoint *persistent, dReal dt, bool exact) {
+  nbLinkage *joint = (nbLinkage *)persistent;
+  const nbLinkageClass *type = nbClassOf(joint);
+  const nbJointFrames posed = nbPresentFrames(joint);
+  const uint32_t step = persistent->joint.world->stepCount;
+  nbRow rows[3];
+  for (int i = 0; i < 3; i++) { // Close the last step.
+    if (joint->wrapping >> i & 1) {
+      rows[i] = type->measure(&posed, i);
+      joint->turns[i].total = totalAfter(joint, i, &rows[i], step - joint->counted.step);
+      joint->turns[i].angle = rows[i].error;
+    }
+  }
+  joint->counted = (nbCountedStep){step, dt, exact};
+  for (int i = 0; i < 3; i++) { // Look ahead to this one.
+    if (joint->wrapping >> i & 1) {
+      joint->turns[i].travel = travelOf(joint, &rows[i]);
+      joint->turns[i].middle = middleOfStep(&joint->freedoms[i], &joint->turns[i]);
+      joint->turns[i].deferred = deferredViolation(&posed, i, &rows[i]);
+    }
+  }
+}
+
+double nbTotalAngle(const nbLinkage *joint, int freedom) {
+  const nbJoint *record = &joint->persistent.joint;
+  if (!record->bodies[0] && !record->bodies[1]) {
+    return 0;
+  }
+  const nbJointFrames posed = nbPresentFrames(joint);
+  const nbRow row = nbClassOf(joint)->measure(&posed, freedom);
+  return totalAfter(joint, freedom, &row, record->world->stepCount + 1 - joint->counted.step);
+}
+
+dReal nbAngleAtLimits(const nbLinkage *joint, int freedom, dReal angle) {
+  if (!(joint->wrapping >> freedom & 1)) {
+    return angle;
+  }
+  const nbTurnCount *count = &joint->turns[freedom];
+  return (dReal)(count->total + unwrap((double)angle - count->angle, count->middle) - count->deferred);
+}
+
+void nbRestartCount(nbLinkage *joint, int freedom, double total) {
+  const nbJointFrames posed = nbPresentFrames(joint);
+  joint->turns[freedom] = (nbTurnCount){.total = total, .angle = nbClassOf(joint)->measure(&posed, freedom).error};
+}
