@@ -1,6 +1,7 @@
 /** The engine entry: the typed binding and the scene format. It needs no DOM and pulls in no three.js. */
 
-export type { Body, BodyOptions } from "./binding/body.js";
+export type { Body } from "./binding/body.js";
+export type { BodyOptions, SleepThresholds } from "./binding/body-options.js";
 export type { Bounds, Contact, NearCallback } from "./binding/collider.js";
 export { NestboxError } from "./binding/error.js";
 export type { Geom, GeomOptions, Pose } from "./binding/geom.js";

@@ -275,3 +275,14 @@ test("work survives a reload and a bad file, and a title stays text", async ({ a
   await page.getByRole("button", { name: /^Your last edited scene/ }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(title);
 });
+
+test("the inspector offers decay, and damping per step only where the scene has it", async ({ app, page }) => {
+  await app.withoutGraphics();
+  await app.open(boxScene({ bodies: [{ name: "box", position: [0, 1, 0], angularDamping: 0.1 }] }));
+  await app.item("box").first().click();
+  for (const more of await page.getByText("More", { exact: true }).filter({ visible: true }).all()) await more.click();
+  await expect(app.input("Angular damping per step")).toHaveValue("0.1");
+  await expect(app.input("Linear damping per step")).toHaveCount(0);
+  await app.type(app.input("Linear decay"), "2");
+  expect((await app.saved()).bodies[0]).toMatchObject({ linearDecay: 2, angularDamping: 0.1 });
+});

@@ -77,3 +77,54 @@ export const JOINTS = {
   transmission: { anchor: [0, 0, 0], anchor2: [2, 0, 0], axis: Z, ratio: 2 },
   null: {},
 };
+
+const atOrigin = (type, geometry) => ({ type, anchor: [0, 0, 0], ...geometry });
+const EULER = { type: "amotor", mode: "euler", axis: X, axis3: Z };
+
+/** Every angle that takes a limit and can make whole turns, with the axis that it turns about. */
+export const TURNING = [
+  [atOrigin("hinge", { axis: Z }), 0, Z, 1],
+  [atOrigin("universal", { axis: Y, axis2: Z }), 0, Y, 2],
+  [atOrigin("universal", { axis: Y, axis2: Z }), 1, Z, 2],
+  [atOrigin("hinge2", { axis: Y, axis2: Z }), 0, Y, 1],
+  [atOrigin("piston", { axis: X }), 1, X, 2],
+  [atOrigin("pr", { axis: X, axis2: Z }), 1, Z, 2],
+  [atOrigin("pu", { axis: Y, axis2: Z, axis3: X }), 0, Y, 3],
+  [atOrigin("pu", { axis: Y, axis2: Z, axis3: X }), 1, Z, 3],
+  [EULER, 0, X, 3],
+  [EULER, 2, Z, 3],
+  [{ type: "amotor", axis: Y }, 0, Y, 1],
+].map(([joint, freedom, about, limits]) => ({
+  name: `${joint.mode ?? ""} ${joint.type}'s freedom ${freedom}`.trim(),
+  joint,
+  freedom,
+  about,
+  limits,
+}));
+
+/** Body a on such a joint with this limit and motor, against a kinematic base. Its other freedoms are locked. */
+export function turningScene({ joint, freedom, limits }, { limit, motor }, solver = "quick") {
+  const key = (word, i) => (i === 0 ? word : `${word}${i + 1}`);
+  const locks = Array.from({ length: limits }, (_, i) => [key("limit", i), { min: 0, max: 0 }]);
+  const settings = { ...Object.fromEntries(locks), [key("limit", freedom)]: limit, [key("motor", freedom)]: motor };
+  return {
+    world: { gravity: [0, 0, 0], solver },
+    bodies: [
+      { name: "a", inertia: [1, 1, 1] },
+      { name: "base", kinematic: true },
+    ],
+    joints: [{ name: "j", bodies: ["a", "base"], ...joint, ...settings }],
+  };
+}
+
+/** Surfaces that between them use every key, and every case of mixing. */
+export const SURFACES = [
+  undefined,
+  { mu: 0.1, bounce: 0.5, bounce_vel: 1 },
+  { mu: 0, bounce: 0.5, bounce_vel: 0.4, rho: 0.3, soft_cfm: 0.01, soft_erp: 0.1 },
+  { bounce: 0.9, bounce_vel: -1, rho: 0.1, rhoN: 0.6, slip1: 0.2, soft_cfm: 0.002, soft_erp: 0.7 },
+  { mu: 0.9, mu2: 0.1, fdir1: [1, 0, 0], slip1: 0.1, slip2: 0.3 },
+  { mu: 0.2, mu2: 0.7, fdir1: [-1, 0, 0.5], approx1: false },
+  { fdir1: [0, 0, 1], motion1: 2, motion2: -0.5, motionN: 0.1 },
+  { motion1: 0.7, motion2: 0.3, motionN: 0.2 },
+];

@@ -122,3 +122,29 @@ test("jointed bodies collide only if the joint says so", async () => {
   expect(await gap(false)).toBe(0.5);
   expect(await gap(true)).toBeGreaterThan(0.99);
 });
+
+test("any joint of a scene tells its load, which a restore takes back and a disabled joint does not have", async () => {
+  const sim = await load({
+    bodies: [{ name: "a", mass: 3 }],
+    joints: [{ name: "j", type: "hinge", bodies: ["a", null], anchor: [0, 1, 0], axis: [0, 0, 1] }],
+  });
+  const force = () => sim.joint("j").feedback.force1;
+  expect(xyz(force())).toEqual([0, 0, 0]);
+  expect(run(sim, 120).body("a").asleep).toBe(true);
+  expect(distance(force(), [0, 3 * G, 0])).toBeLessThan(0.05);
+  const checkpoint = sim.save();
+  sim.joint("j").set({ enabled: false });
+  expect(xyz(force())).toEqual([0, 0, 0]);
+  sim.restore(checkpoint);
+  expect(distance(force(), [0, 3 * G, 0])).toBeLessThan(0.05);
+});
+
+test("a motor falls short of its velocity by cfm times its force", async () => {
+  const motor = { velocity: 0, maxForce: 100, cfm: 0.1 };
+  const sim = await load({
+    world: { solver: "exact" },
+    bodies: [{ name: "a" }],
+    joints: [{ type: "slider", bodies: ["a", null], axis: [0, 1, 0], motor }],
+  });
+  expect(run(sim, 120).body("a").velocity.y).toBeCloseTo(-0.1 * G, 3);
+});

@@ -130,3 +130,12 @@ test("a steady step asks for no memory, and the trace changes no bit", async () 
   const { allocations } = plain.world.memory;
   expect(run(plain, 100).world.memory.allocations).toBe(allocations);
 });
+
+test.each([1 / 30, 1 / 600])("with decay a throw goes v / k, at a timestep of %d s", async (timestep) => {
+  const body = { name: "a", velocity: [6, 0, 0], angularVelocity: [0, 2, 0], linearDecay: 1.5, angularDecay: 0.25 };
+  const sim = run(await load({ world: { timestep, gravity: [0, 0, 0] }, bodies: [body] }), Math.round(4 / timestep));
+  expect(sim.body("a").position.x).toBeCloseTo((6 / 1.5) * (1 - Math.exp(-1.5 * 4)), 2);
+  expect(sim.body("a").angularVelocity.y).toBeCloseTo(2 / Math.E, 3);
+  expect(() => sim.body("a").body.set({ angularDecay: 1, linearDecay: -1 })).toThrow("linearDecay is -1");
+  expect([sim.body("a").body.linearDecay, sim.body("a").body.angularDecay]).toEqual([1.5, 0.25]);
+});

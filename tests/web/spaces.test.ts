@@ -117,3 +117,28 @@ test("a simple space would test every pair, and a hash space's cells hold its me
   const starts = Array.from({ length: cells.length / 8 }, (_, i) => cells[8 * i]).sort((a, b) => a - b);
   expect(starts).toEqual(Array.from({ length: 30 }, (_, i) => 3 * i));
 });
+
+test("collide gives every contact, however many, unless it is given a limit", async () => {
+  const world = await newWorld();
+  const [crates, others] = [world.createSpace(), world.createSpace()];
+  const inner = crates.createSpace();
+  const count = 130 * 130;
+  for (let i = 0; i < count; i++) {
+    const position = [2 * (i % 130), 0.4, 2 * Math.floor(i / 130)];
+    (i % 2 ? crates : inner).createGeom({ type: "box", size: [1, 1, 1], position });
+  }
+  const ground = others.createGeom({ type: "plane" });
+  // Four corners of each crate are under the plane, which is more in all than one dCollide can count.
+  for (const contacts of [ground.collide(crates), others.collide(crates)]) {
+    expect([contacts.length, new Set(contacts.map(({ g2 }) => g2)).size]).toEqual([4 * count, count]);
+    expect(contacts.every(({ g1 }) => g1 === ground)).toBe(true);
+  }
+  expect(ground.collide(crates, 5)).toHaveLength(5);
+});
+
+test("a ray gives every sheet of a mesh that it passes through", async () => {
+  const world = await newWorld();
+  const vertices = Array.from({ length: 40 }, (_, z) => [-1, -1, z + 1, 1, -1, z + 1, 0, 1, z + 1]).flat();
+  const mesh = world.createGeom({ type: "trimesh", vertices, indices: Array.from({ length: 120 }, (_, i) => i) });
+  expect(world.createGeom({ type: "ray", length: 50 }).collide(mesh)).toHaveLength(40);
+});

@@ -1,38 +1,12 @@
-import { finite, knownKeys, positive, rotation, vector, within } from "./checks.js";
+import { BODY_OPTION_KEYS, type BodyOptions, prepareSettings } from "./body-options.js";
+import { finite, knownKeys, positive, rotation, vector } from "./checks.js";
 import { Handle } from "./context.js";
 import { NestboxError } from "./error.js";
 import type { Pointer } from "./exports.js";
 import type { Geom } from "./geom.js";
-import { fitMass, MASS_INERTIA } from "./mass.js";
-import type { Quaternion, QuaternionLike, Vector3, VectorLike } from "./math.js";
+import { MASS_INERTIA, shiftOrigin, weigh } from "./mass.js";
+import { type Quaternion, type QuaternionLike, toVector, type Vector3, type VectorLike } from "./math.js";
 
-export interface BodyOptions {
-  name?: string;
-  /** Of the centre of mass, which is the body's origin. */
-  position?: VectorLike;
-  quaternion?: QuaternionLike;
-  velocity?: VectorLike;
-  angularVelocity?: VectorLike;
-  /** In kg. The inertia is scaled with it. A new body has 1 kg and unit inertia; see `fitMass`. */
-  mass?: number;
-  /** In kg m², in the body's frame: `[Ixx, Iyy, Izz]`, or those followed by `Ixy, Ixz, Iyz`. */
-  inertia?: readonly number[];
-  /** A kinematic body keeps its velocity whatever pushes it. */
-  kinematic?: boolean;
-  gravity?: boolean;
-  gyroscopic?: boolean;
-  /** Whether the body may fall asleep. */
-  sleep?: boolean;
-  /** The share of the velocity lost in each step, from 0 to 1. */
-  linearDamping?: number;
-  angularDamping?: number;
-  maxAngularSpeed?: number;
-}
-
-const OPTION_KEYS = [
-  ..."name position quaternion velocity angularVelocity mass inertia kinematic gravity gyroscopic sleep".split(" "),
-  ..."linearDamping angularDamping maxAngularSpeed".split(" "),
-];
 const CONTACT_JOINT = 4;
 
 /** A rigid body. Unlike in C, setting its state or pushing it wakes it. */
@@ -46,15 +20,13 @@ export class Body extends Handle {
   set(options: BodyOptions): void {
     const { c, engine } = this.context;
     const body = this.pointer;
-    knownKeys("A body", options, OPTION_KEYS);
-    const { name, kinematic, gravity, gyroscopic, sleep, linearDamping, angularDamping, maxAngularSpeed } = options;
+    knownKeys("A body", options, BODY_OPTION_KEYS);
+    const { name, kinematic } = options;
     const position = options.position === undefined ? undefined : vector("position", options.position);
     const quaternion = options.quaternion === undefined ? undefined : rotation("quaternion", options.quaternion);
     const velocity = options.velocity === undefined ? undefined : vector("velocity", options.velocity);
     const spin = options.angularVelocity === undefined ? undefined : vector("angularVelocity", options.angularVelocity);
-    if (linearDamping !== undefined) within("linearDamping", linearDamping, 0, 1);
-    if (angularDamping !== undefined) within("angularDamping", angularDamping, 0, 1);
-    if (maxAngularSpeed !== undefined) within("maxAngularSpeed", maxAngularSpeed, 0, Infinity);
+    const applySettings = prepareSettings(options);
     const mass = this.#writeMass(options);
 
     // The engine refuses to move a body whose geoms are being collided, so that comes before any other change.
@@ -66,12 +38,7 @@ export class Body extends Handle {
     if (mass || kinematic !== undefined) (staysKinematic ? c.dBodySetKinematic : c.dBodySetDynamic)(body);
     if (velocity) c.dBodySetLinearVel(body, ...velocity);
     if (spin) c.dBodySetAngularVel(body, ...spin);
-    if (gravity !== undefined) c.dBodySetGravityMode(body, Number(gravity));
-    if (gyroscopic !== undefined) c.dBodySetGyroscopicMode(body, Number(gyroscopic));
-    if (sleep !== undefined) c.dBodySetAutoDisableFlag(body, Number(sleep));
-    if (linearDamping !== undefined) c.dBodySetLinearDamping(body, linearDamping);
-    if (angularDamping !== undefined) c.dBodySetAngularDamping(body, angularDamping);
-    if (maxAngularSpeed !== undefined) c.dBodySetMaxAngularSpeed(body, maxAngularSpeed);
+    applySettings(c, body);
     if (name !== undefined) this.name = name;
     this.wake();
   }
@@ -146,6 +113,22 @@ export class Body extends Handle {
     return this.context.c.dBodyGetAngularDamping(this.pointer);
   }
 
+  /** In 1/s. */
+  get linearDecay(): number {
+    return this.context.c.nbBodyGetLinearDecay(this.pointer);
+  }
+  set linearDecay(linearDecay: number) {
+    this.set({ linearDecay: finite("linearDecay", linearDecay) });
+  }
+
+  /** In 1/s. */
+  get angularDecay(): number {
+    return this.context.c.nbBodyGetAngularDecay(this.pointer);
+  }
+  set angularDecay(angularDecay: number) {
+    this.set({ angularDecay: finite("angularDecay", angularDecay) });
+  }
+
   /** The body's place in `world.poses`, which it keeps for life. */
   get slot(): number {
     return this.context.c.nbBodyGetSlot(this.pointer);
@@ -162,8 +145,9 @@ export class Body extends Handle {
 
   /**
    * Gives the body the inertia of its geoms as a uniform solid, of the given mass or density (default: the mass it
-   * has). The body's origin moves to their centre of mass while the geoms stay where they are; the result is that
-   * move, in the body's frame. With no solid geom the inertia is that of a sphere of radius 0.5.
+   * has). The body's origin moves to their centre of mass, while the geoms and joints stay where they are and every
+   * point keeps its velocity. The result is that move, in the body's frame. With no solid geom the inertia is that of a
+   * sphere of radius 0.5.
    */
   fitMass(options: { mass?: number; density?: number } = {}): Vector3 {
     knownKeys("fitMass", options, ["mass", "density"]);
@@ -171,9 +155,14 @@ export class Body extends Handle {
       throw new NestboxError("Give a mass or a density, not both");
     }
     this.context.refuseInCallback("fit a mass");
-    return options.density === undefined
-      ? fitMass(this, 1, positive("mass", options.mass ?? this.mass))
-      : fitMass(this, positive("density", options.density));
+    const { mass = this.mass, density } = options;
+    const center = weigh(
+      this,
+      density === undefined ? { mass: positive("mass", mass) } : { density: positive("density", density) },
+    );
+    shiftOrigin(this, center);
+    this.context.onFitMass?.(this, center);
+    return toVector(center);
   }
 
   get asleep(): boolean {

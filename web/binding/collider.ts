@@ -36,7 +36,8 @@ export interface ColliderOptions {
 export const COLLIDER_KEYS = ["name", "categoryBits", "collideBits", "enabled"];
 
 const CONTACT_WORDS = 13;
-const DEFAULT_CONTACT_LIMIT = 16;
+/** The most that the engine finds between two geoms: the hits of a ray on a mesh. */
+const MOST_CONTACTS_OF_A_PAIR = 512;
 const PAIRS_PER_TRANSFER = 256;
 
 /** One list of ids for each depth of nested callbacks, so that steady colliding allocates none. */
@@ -124,8 +125,23 @@ export abstract class Collider extends Handle {
     }
   }
 
-  /** dCollide. @internal */
-  protected findContacts(other: Geom | Space, limit = DEFAULT_CONTACT_LIMIT): Contact[] {
+  /** @internal */
+  protected findContacts(other: Geom | Space, limit: number | undefined): Contact[] {
+    if (limit !== undefined) return this.#findSome(other, limit);
+    this.#partner(other);
+    if ((!this.isSpace && !other.isSpace) || (other as Collider) === this) {
+      return this.#findSome(other, MOST_CONTACTS_OF_A_PAIR);
+    }
+    // One call of dCollide needs its room beforehand, and counts only to 65,535. So each pair gets its own.
+    const contacts: Contact[] = [];
+    this.collide2(other, (a, b) => {
+      for (const contact of (a as Collider).findContacts(b, undefined)) contacts.push(contact);
+    });
+    return contacts;
+  }
+
+  /** dCollide. */
+  #findSome(other: Geom | Space, limit: number): Contact[] {
     const { context } = this;
     const { c, engine } = context;
     const partner = this.#partner(other);

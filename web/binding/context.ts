@@ -1,6 +1,7 @@
 import type { Engine } from "./engine.js";
 import { NestboxError } from "./error.js";
 import type { Exports, Pointer } from "./exports.js";
+import type { Triple } from "./math.js";
 
 /** A JS object that stands for one in the engine. */
 export abstract class Handle {
@@ -59,6 +60,8 @@ export class Context {
   tracing = false;
   /** How many near callbacks are running. */
   depth = 0;
+  /** Hears that `Body.fitMass` has moved a body's origin, by `shift` in its frame. */
+  onFitMass: ((body: Handle, shift: Triple) => void) | undefined;
   /** True while a snapshot holds `handles`, which must then be copied before it is changed. */
   #shared = false;
   readonly #blocks: Pointer[] = [];

@@ -127,7 +127,7 @@ export class Geom extends Collider {
     return "geom";
   }
 
-  /** The contacts with another geom or with the members of a space, `limit` at most (default 16). */
+  /** The contacts with another geom or with the members of a space: all of them, or `limit` at most. */
   collide(other: Geom | Space, limit?: number): Contact[] {
     return this.findContacts(other, limit);
   }

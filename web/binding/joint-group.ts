@@ -7,6 +7,7 @@ import type { Pointer } from "./exports.js";
 import type { Geom } from "./geom.js";
 import { FEEDBACK_BYTES, type Feedback, readFeedback } from "./joint.js";
 import type { VectorLike } from "./math.js";
+import { surfaceAt } from "./mixing.js";
 import { type Surface, writeSurface } from "./surface.js";
 
 /** A contact that no collision found. The normal pushes the first body away from the second. */
@@ -49,7 +50,7 @@ export class JointGroup extends Handle {
     const { c, engine } = this.context;
     const record = engine.scratch;
     const group = this.pointer;
-    writeSurface(engine, record, record + 4 * FDIR1, surface);
+    writeSurface(engine, record, record + 4 * FDIR1, "bodies" in contact ? surface : surfaceAt(contact, surface));
     const joint =
       "bodies" in contact ? this.#addHandMade(contact) : c.nbwAddContact(this.#world, group, this.#write(contact));
     engine.check();

@@ -1,12 +1,15 @@
 import type { Body } from "./body.js";
-import { direction, knownKeys, oneOf, positive, size, vector } from "./checks.js";
+import { direction, finite, knownKeys, oneOf, positive, size, vector } from "./checks.js";
 import type { Context } from "./context.js";
 import { NestboxError } from "./error.js";
 import type { Pointer } from "./exports.js";
 import { type JointType, jointTable } from "./joint-types.js";
-import { add, subtract, toTriple, type VectorLike } from "./math.js";
+import type { VectorLike } from "./math.js";
 
-/** The stops of one freedom, in radians or metres from the pose at creation. */
+/**
+ * The stops of one freedom, in radians or metres from the pose at creation. An angle counts its whole turns. Stops
+ * within ±π never unwind a joint that has turned further: they apply within the turn that it is in.
+ */
 export interface Limit {
   min?: number;
   max?: number;
@@ -19,6 +22,8 @@ export interface Limit {
 export interface Motor {
   velocity?: number;
   maxForce: number;
+  /** How far it falls short of `velocity` for each newton, or newton metre, that it gives. */
+  cfm?: number;
 }
 
 /** The settings that can change while a joint exists. `limit2` and `motor2` act on the second freedom, and so on. */
@@ -55,14 +60,17 @@ interface MotorAxes {
 
 /** Where a joint is, in world coordinates, with the bodies as they stand when it is created. */
 export type JointGeometry =
-  | { type: "ball"; anchor: VectorLike }
-  | { type: "hinge" | "piston"; anchor: VectorLike; axis: VectorLike }
+  /** Where the bodies share a point, `anchor2` is the second one's end of a joint that starts stretched. */
+  | { type: "ball"; anchor: VectorLike; anchor2?: VectorLike }
+  | { type: "hinge"; anchor: VectorLike; anchor2?: VectorLike; axis: VectorLike }
+  | { type: "hinge2" | "universal"; anchor: VectorLike; anchor2?: VectorLike; axis: VectorLike; axis2: VectorLike }
+  | { type: "piston"; anchor: VectorLike; axis: VectorLike }
   | { type: "slider"; axis: VectorLike }
-  /** `anchor2` is the wheel's end of the suspension, for one that starts compressed. */
-  | { type: "hinge2"; anchor: VectorLike; anchor2?: VectorLike; axis: VectorLike; axis2: VectorLike }
-  | { type: "universal" | "pr"; anchor: VectorLike; axis: VectorLike; axis2: VectorLike }
+  | { type: "pr"; anchor: VectorLike; axis: VectorLike; axis2: VectorLike }
   | { type: "pu"; anchor: VectorLike; axis: VectorLike; axis2: VectorLike; axis3: VectorLike }
-  | { type: "fixed" | "plane2d" | "null" }
+  | { type: "fixed" | "null" }
+  /** `offset` is how far along Z the first body's centre of mass stays from the second's, or from the origin. */
+  | { type: "plane2d"; offset?: number }
   /** In "euler" mode, `axis` is in body 1, `axis3` is in body 2, and the angles are computed. */
   | ({ type: "amotor"; mode?: (typeof AMOTOR_MODES)[number] } & MotorAxes)
   | ({ type: "lmotor" } & MotorAxes)
@@ -89,7 +97,7 @@ export type JointOptions = JointGeometry &
     name?: string;
     /** null is the static world. */
     bodies: readonly [Body | null, Body | null];
-    /** Whether to record the forces that the joint applies; see `Joint.feedback`. */
+    /** Makes no difference: every joint records its load, in `Joint.feedback`. */
     feedback?: boolean;
   };
 
@@ -99,8 +107,12 @@ export const numbered = <Key extends string>(key: Key, index: number) =>
 
 const keys = (key: string, count = 0): string[] => Array.from({ length: count }, (_, i) => numbered(key, i));
 
+/** The joints whose bodies share a point, and which take an `anchor2` only to start with that pulled apart. */
+export const STRETCHABLE_TYPES: readonly JointType[] = ["ball", "hinge", "universal", "hinge2"];
+
 const SPECIAL_KEYS: Partial<Record<JointType, string[]>> = {
-  hinge2: ["anchor2", ...keys("axis", 2)],
+  hinge2: keys("axis", 2),
+  plane2d: ["offset"],
   amotor: ["mode", ...keys("axis", 3), ...keys("frame", 3)],
   lmotor: [...keys("axis", 3), ...keys("frame", 3)],
   dball: ["distance"],
@@ -118,7 +130,8 @@ export function settingKeys(type: JointType): string[] {
 
 export function geometryKeys(type: JointType): string[] {
   const { setAnchors, setAxes } = jointTable(type);
-  return [...keys("anchor", setAnchors?.length), ...keys("axis", setAxes?.length), ...(SPECIAL_KEYS[type] ?? [])];
+  const anchors = STRETCHABLE_TYPES.includes(type) ? 2 : setAnchors?.length;
+  return [...keys("anchor", anchors), ...keys("axis", setAxes?.length), ...(SPECIAL_KEYS[type] ?? [])];
 }
 
 export function checkJointKeys(options: JointOptions): void {
@@ -150,20 +163,12 @@ function placeMotorAxes({ c }: Context, joint: Pointer, geometry: Variant<"amoto
   }
 }
 
-function placeWheel(context: Context, joint: Pointer, { anchor, anchor2, axis, axis2 }: Variant<"hinge2">): void {
-  const { c, engine } = context;
+function placeWheel({ c, engine }: Context, joint: Pointer, { axis, axis2 }: Variant<"hinge2" | "universal">): void {
   c.dJointSetHinge2Axes(
     joint,
     engine.writeFloats(direction("axis", axis)),
     engine.writeFloats(direction("axis2", axis2), 4),
   );
-  const wheel = context.find<Body>(c.dJointGetBody(joint, 1));
-  if (anchor2 === undefined || !wheel) return;
-  // ODE sets both ends at one point, so the wheel goes to where the spring is at rest for a moment.
-  const { position } = wheel;
-  wheel.position = add(toTriple(position), subtract(toTriple(anchor), vector("anchor2", anchor2)));
-  c.dJointSetHinge2Anchor(joint, ...toTriple(anchor));
-  wheel.position = position;
 }
 
 function placeTransmission({ c }: Context, joint: Pointer, geometry: Variant<"transmission">): void {
@@ -196,8 +201,12 @@ export function placeJoint(context: Context, joint: Pointer, geometry: JointGeom
     c[set](joint, ...vector(numbered("anchor", i), given[numbered("anchor", i)]));
   const axes = setAxes.map((_, i) => direction(numbered("axis", i), given[numbered("axis", i)]));
   for (const [i, set] of setAxes.entries()) c[set](joint, ...axes[i]);
+  if (STRETCHABLE_TYPES.includes(geometry.type) && given.anchor2 !== undefined) {
+    c.nbJointSetAnchor2(joint, ...vector("anchor2", given.anchor2));
+  }
 
   if (geometry.type === "hinge2") placeWheel(context, joint, geometry);
+  else if (geometry.type === "plane2d") c.nbJointSetPlane2DOffset(joint, finite("offset", geometry.offset ?? 0));
   else if (geometry.type === "fixed") c.dJointSetFixed(joint);
   else if (geometry.type === "amotor" || geometry.type === "lmotor") placeMotorAxes(context, joint, geometry);
   else if (geometry.type === "transmission") placeTransmission(context, joint, geometry);

@@ -36,11 +36,10 @@ export const readFeedback = (engine: Engine, record: Pointer): Feedback => ({
 
 /** ODE's dParam values. Those of the second and third freedom are one and two groups higher. */
 const Param = {
-  loStop: 0,
-  hiStop: 1,
   velocity: 2,
   maxForce: 5,
   bounce: 7,
+  motorCfm: 8,
   stopErp: 9,
   stopCfm: 10,
   suspensionErp: 11,
@@ -50,29 +49,39 @@ const Param = {
 
 type Assignment = [parameter: number, value: number];
 
+type Range = [freedom: number, min: number, max: number];
+
+/** Checks the ends of the limits that are given. */
+function toRanges(settings: JointSettings): Range[] {
+  return [0, 1, 2].flatMap((i): Range[] => {
+    const name = numbered("limit", i);
+    if (settings[name] === undefined) return [];
+    const { min = -Infinity, max = Infinity } = settings[name] ?? {};
+    within(`${name}.min`, min, -Infinity, Infinity);
+    if (!(max >= min)) refuse(`${name}.max`, max, `at least ${name}.min, which is ${min}`);
+    if (Math.fround(min) === Infinity) refuse(`${name}.min`, min, "finite, or -Infinity");
+    if (Math.fround(max) === -Infinity) refuse(`${name}.max`, max, "finite, or Infinity");
+    return [[i, min, max]];
+  });
+}
+
 function limitParams(name: string, limit: Limit | null): Assignment[] {
   knownKeys(name, limit ?? {}, ["min", "max", "bounce", "erp", "cfm"]);
-  const { min = -Infinity, max = Infinity, bounce = 0, erp, cfm } = limit ?? {};
-  within(`${name}.min`, min, -Infinity, Infinity);
-  if (!(max >= min)) refuse(`${name}.max`, max, `at least ${name}.min, which is ${min}`);
-  // The low stop is cleared first, so that the two never cross on their way to the new values.
-  const params: Assignment[] = [
-    [Param.loStop, -Infinity],
-    [Param.hiStop, max],
-    [Param.loStop, min],
-    [Param.bounce, within(`${name}.bounce`, bounce, 0, 1)],
-  ];
+  const { bounce = 0, erp, cfm } = limit ?? {};
+  const params: Assignment[] = [[Param.bounce, within(`${name}.bounce`, bounce, 0, 1)]];
   if (erp !== undefined) params.push([Param.stopErp, within(`${name}.erp`, erp, 0, 1)]);
   if (cfm !== undefined) params.push([Param.stopCfm, size(`${name}.cfm`, cfm)]);
   return params;
 }
 
 function motorParams(name: string, motor: Motor | null): Assignment[] {
-  knownKeys(name, motor ?? {}, ["velocity", "maxForce"]);
-  return [
+  knownKeys(name, motor ?? {}, ["velocity", "maxForce", "cfm"]);
+  const params: Assignment[] = [
     [Param.velocity, finite(`${name}.velocity`, motor?.velocity ?? 0)],
     [Param.maxForce, motor ? within(`${name}.maxForce`, motor.maxForce, 0, Infinity) : 0],
   ];
+  if (motor?.cfm !== undefined) params.push([Param.motorCfm, size(`${name}.cfm`, motor.cfm)]);
+  return params;
 }
 
 /** Checks the limits, motors and suspension, and turns them into ODE's parameters. */
@@ -120,7 +129,7 @@ export class Joint extends Handle {
       engine.check();
       placeJoint(context, joint.address, options);
       joint.#apply(options);
-      if (options.feedback) c.dJointSetFeedback(joint.address, context.allocate(FEEDBACK_BYTES));
+      c.nbJointKeepFeedback(joint.address);
     });
   }
 
@@ -140,7 +149,9 @@ export class Joint extends Handle {
     const { pointer } = this;
     const erp = settings.erp === undefined ? undefined : within("erp", settings.erp, 0, 1);
     const cfm = settings.cfm === undefined ? undefined : size("cfm", settings.cfm);
-    for (const [parameter, value] of toParams(settings)) c.nbJointSetParam(pointer, parameter, value);
+    const [params, ranges] = [toParams(settings), toRanges(settings)];
+    for (const [parameter, value] of params) c.nbJointSetParam(pointer, parameter, value);
+    for (const range of ranges) c.nbJointSetLimits(pointer, ...range);
     if (erp !== undefined) c.nbJointSetERP(pointer, erp);
     if (cfm !== undefined) c.nbJointSetCFM(pointer, cfm);
     if (settings.collide !== undefined) c.nbJointSetCollide(pointer, Number(settings.collide));
@@ -192,22 +203,43 @@ export class Joint extends Handle {
     return this.type === "lmotor" ? c.dJointGetLMotorNumAxes(this.pointer) : 3;
   }
 
-  /** Each free angle or position of body 1 relative to body 2, in the order of the limits and motors. */
-  get freedoms(): { kind: "angle" | "position"; value: number; rate: number | undefined }[] {
+  /**
+   * Each free angle or position of body 1 relative to body 2, in the order of the limits and motors. An angle's `value`
+   * wraps at ±π, as in ODE. `total` counts its whole turns too, and is what a limit acts on.
+   */
+  get freedoms(): { kind: "angle" | "position"; value: number; total: number; rate: number | undefined }[] {
     const { c } = this.context;
     const { pointer } = this;
     // ODE gives a hinge2's wheel angle the opposite sign to its rate and its motor. Here the three agree.
     const sign = (i: number) => (this.type === "hinge2" && i === 1 ? -1 : 1);
-    return (jointTable(this.type).freedoms ?? []).slice(0, this.#axisCount).map(([kind, value, rate], i) => ({
-      kind,
-      value: sign(i) * c[value](pointer, i),
-      rate: rate && c[rate](pointer, i),
-    }));
+    return (jointTable(this.type).freedoms ?? []).slice(0, this.#axisCount).map(([kind, getValue, getRate], i) => {
+      const value = sign(i) * c[getValue](pointer, i);
+      const total = this.#wraps(kind) ? c.nbJointGetTotalAngle(pointer, i) : value;
+      return { kind, value, total, rate: getRate && c[getRate](pointer, i) };
+    });
   }
 
-  /** The first free angle, in radians. */
+  /** A transmission's angles count their turns already. */
+  #wraps(kind: "angle" | "position"): boolean {
+    return kind === "angle" && this.type !== "transmission";
+  }
+
+  /** Takes over the whole turns of a joint that this one replaces. @internal */
+  resumeTurns(before: Joint["freedoms"]): void {
+    for (const [i, { kind, total }] of before.entries()) {
+      if (this.#wraps(kind)) this.context.c.nbJointSetTotalAngle(this.pointer, i, total);
+    }
+    this.#changed();
+  }
+
+  /** The first free angle, in radians from −π to π. */
   get angle(): number {
     return this.#freedom("angle").value;
+  }
+
+  /** The same angle with its whole turns. */
+  get totalAngle(): number {
+    return this.#freedom("angle").total;
   }
 
   /** The first free position, in metres. */
@@ -215,7 +247,7 @@ export class Joint extends Handle {
     return this.#freedom("position").value;
   }
 
-  #freedom(kind: "angle" | "position"): { value: number } {
+  #freedom(kind: "angle" | "position"): { value: number; total: number } {
     const freedom = this.freedoms.find((candidate) => candidate.kind === kind);
     if (!freedom) throw new NestboxError(`A ${this.type} joint has no ${kind}`);
     return freedom;
@@ -236,18 +268,16 @@ export class Joint extends Handle {
     this.#changed();
   }
 
-  /** Tells an angular motor in "user" mode the angle about one of its axes, for its limits. */
+  /** Tells an angular motor in "user" mode the angle about one of its axes. Its total angle counts on from there. */
   setAngle(axis: number, angle: number): void {
     if (this.type !== "amotor") throw new NestboxError(`A ${this.type} joint measures its own angles`);
     this.context.c.dJointSetAMotorAngle(this.pointer, integer("axis", axis, 0, 2), finite("angle", angle));
     this.#changed();
   }
 
-  /** Needs `feedback: true` at creation. */
+  /** The joint's load in the last step that solved it. With one body, that is in `force1` and `torque1`. */
   get feedback(): Feedback {
-    const record = this.context.c.dJointGetFeedback(this.pointer);
-    if (record === 0) throw new NestboxError(`${this.description} was not created with feedback: true`);
-    return readFeedback(this.context.engine, record);
+    return readFeedback(this.context.engine, this.context.c.dJointGetFeedback(this.pointer));
   }
 
   destroy(): void {

@@ -33,6 +33,8 @@ export type Shape =
       heights: ArrayLike<number>;
       /** How far the solid reaches under the lowest point. Default 1 m. */
       thickness?: number;
+      /** Whether it repeats without end along X and Z. Its last row and column then give way to its first. */
+      wrap?: boolean;
     };
 
 export type ShapeType = Shape["type"];
@@ -46,7 +48,7 @@ export const SHAPE_KEYS: Record<ShapeType, readonly string[]> = {
   ray: ["length", "firstContact", "backfaceCull", "closestHit"],
   convex: ["points"],
   trimesh: ["vertices", "indices"],
-  heightfield: ["size", "samples", "heights", "thickness"],
+  heightfield: ["size", "samples", "heights", "thickness", "wrap"],
 };
 export const SHAPE_TYPES = Object.keys(SHAPE_KEYS) as ShapeType[];
 
@@ -124,10 +126,11 @@ export function createShapeData(context: Context, shape: Shape): Pointer {
       refuse("The length of heights", shape.heights.length, `${columns * rows}, for ${columns} by ${rows} samples`);
     }
     const thickness = size("thickness", shape.thickness ?? 1);
+    const wrap = Number(shape.wrap ?? false);
     const heights = upload(context, "heights", shape.heights);
     const data = c.dGeomHeightfieldDataCreate();
     return buildData(context, data, c.dGeomHeightfieldDataDestroy, () =>
-      c.dGeomHeightfieldDataBuildSingle(data, heights, 1, width, depth, columns, rows, 1, 0, thickness, 0),
+      c.dGeomHeightfieldDataBuildSingle(data, heights, 1, width, depth, columns, rows, 1, 0, thickness, wrap),
     );
   }
   return 0;

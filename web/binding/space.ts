@@ -109,7 +109,7 @@ export class Space extends Collider {
 
   /** dSpaceCollide: calls `near` for each pair of members whose bounds overlap. Child spaces are not opened. */
   collide(near: NearCallback): void;
-  /** dCollide: the contacts between the geoms in here and `other`, `limit` at most (default 16). */
+  /** dCollide: the contacts between the geoms in here and `other`: all of them, or `limit` at most. */
   collide(other: Geom | Space, limit?: number): Contact[];
   collide(argument: NearCallback | Geom | Space, limit?: number): Contact[] | undefined {
     if (argument instanceof Collider) return this.findContacts(argument, limit);

@@ -108,3 +108,33 @@ export function writeSurface(engine: Engine, target: Pointer, fdir1: Pointer, su
   }
   engine.u32[at] = mode;
 }
+
+/** The number that was typed, such as 0.3, where a 32-bit float can only come near it. */
+function tidy(value: number): number {
+  const short = Math.round(value * 1e6) / 1e6;
+  return Math.fround(short) === value ? short + 0 : value;
+}
+
+/** The flags that must all be on for a field to count. The rest have a flag of their own name. */
+const FIELD_FLAGS: Record<string, number> = {
+  ...SurfaceMode,
+  mu: 0,
+  bounce: 0,
+  bounce_vel: SurfaceMode.bounce,
+  rho: SurfaceMode.rolling,
+  rho2: SurfaceMode.rolling | SurfaceMode.mu2,
+  rhoN: SurfaceMode.rolling | SurfaceMode.mu2,
+};
+
+/** Reads a dSurfaceParameters of the engine's, with `mu`, `bounce`, and the other fields whose flags are on. */
+export function readSurface({ f32, u32 }: Engine, source: Pointer, fdir1: Pointer): Surface {
+  const at = source >> 2;
+  const mode = u32[at];
+  const surface: Record<string, unknown> = {};
+  for (const [i, key] of FIELDS.entries()) {
+    if ((mode & FIELD_FLAGS[key]) === FIELD_FLAGS[key]) surface[key] = tidy(f32[at + 1 + i]);
+  }
+  if (mode & SurfaceMode.fdir1) surface.fdir1 = [0, 1, 2].map((i) => tidy(f32[(fdir1 >> 2) + i]));
+  if (!(mode & SurfaceMode.approx1)) surface.approx1 = false;
+  return surface;
+}

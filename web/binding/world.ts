@@ -1,4 +1,5 @@
-import { Body, type BodyOptions } from "./body.js";
+import { Body } from "./body.js";
+import { type BodyOptions, DEFAULT_SLEEP } from "./body-options.js";
 import { knownKeys, positive } from "./checks.js";
 import { Context, configured, Handle } from "./context.js";
 import { type Engine, loadEngine } from "./engine.js";
@@ -8,6 +9,7 @@ import { Joint } from "./joint.js";
 import { JointGroup } from "./joint-group.js";
 import type { JointOptions } from "./joint-options.js";
 import type { Vector3 } from "./math.js";
+import { mixSurfaces } from "./mixing.js";
 import {
   CONTACT_STRIDE,
   ContactField,
@@ -22,6 +24,7 @@ import {
 } from "./records.js";
 import { Snapshot } from "./snapshot.js";
 import { Space, type SpaceOptions } from "./space.js";
+import type { Surface } from "./surface.js";
 import { configureWorld, type WorldOptions } from "./world-options.js";
 
 /** A contact of the built-in pass, with what the solver made of it. Impulses are N·s over the step, on `g1`. */
@@ -65,9 +68,6 @@ export interface TraceOptions {
   copy?: boolean;
 }
 
-/** Slower than this for this long, a body may sleep. A pendulum swinging by a degree stays above it. */
-const SLEEP = { speed: 0.002, angularSpeed: 0.004, seconds: 0.5 };
-
 /** Bodies, geoms, spaces and joints, independent of those of any other world. */
 export class World extends Handle {
   #poses: Float32Array = new Float32Array(0);
@@ -76,9 +76,9 @@ export class World extends Handle {
   /** @internal */
   constructor(context: Context) {
     super(context, context.current.dWorldCreate());
-    context.c.dWorldSetAutoDisableLinearThreshold(this.address, SLEEP.speed);
-    context.c.dWorldSetAutoDisableAngularThreshold(this.address, SLEEP.angularSpeed);
-    context.c.dWorldSetAutoDisableTime(this.address, SLEEP.seconds);
+    context.c.dWorldSetAutoDisableLinearThreshold(this.address, DEFAULT_SLEEP.speed);
+    context.c.dWorldSetAutoDisableAngularThreshold(this.address, DEFAULT_SLEEP.angularSpeed);
+    context.c.dWorldSetAutoDisableTime(this.address, DEFAULT_SLEEP.time);
     this.#timestep = context.allocate(4);
     this.timestep = 1 / 60;
   }
@@ -203,6 +203,14 @@ export class World extends Handle {
         flags: engine.u32[at + ContactField.flags],
       };
     }).filter(({ g1, g2 }) => g1 instanceof Geom && g2 instanceof Geom);
+  }
+
+  /**
+   * The surface that the built-in pass gives a contact between two geoms, for `JointGroup.addContact`. It is the same
+   * in either order. `fdir1` is in the world's axes.
+   */
+  surface(a: Geom, b: Geom): Surface {
+    return mixSurfaces(this.context, this.pointer, a, b);
   }
 
   /** Why the built-in pass under `root` would let two geoms push each other, or would not. */

@@ -12,7 +12,8 @@ import type { Audit, Layout, LayoutJoint, NamePair, StepView, Watch } from "./pr
 const MOST_AUDITED_PAIRS = 20;
 
 function describeJoints({ joints }: Model): LayoutJoint[] {
-  return [...joints].map(([name, { object }]) => {
+  return [...joints].flatMap(([name, { object }]) => {
+    if (object.destroyed) return [];
     const { anchors, axes, bodies } = object;
     const ends = bodies.map((body, i) => {
       const anchor = anchors[i] ?? anchors[0] ?? (body ?? bodies[1 - i])?.position ?? ZERO;

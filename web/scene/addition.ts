@@ -2,7 +2,7 @@ import type { Builder } from "./builder.js";
 import { fail, SceneError } from "./errors.js";
 import { isObject } from "./fields.js";
 import { type BodyDef, type GeomDef, isGeomDef, type JointDef } from "./format.js";
-import { find, type Model } from "./model.js";
+import { alive, type Built, find, type Model } from "./model.js";
 import { copyAsJson } from "./read.js";
 import { tidyScene } from "./tidy.js";
 import { validateScene } from "./validate.js";
@@ -14,6 +14,8 @@ export interface Addition {
   joints?: JointDef[];
   space?: string;
 }
+
+type Entries = Map<string, Built<unknown, { destroyed: boolean }>>;
 
 /** Checks an addition by the rules of a scene, and returns a copy in the plain spelling. */
 export function readAddition(addition: Addition, root: string): Required<Addition> {
@@ -44,9 +46,9 @@ export function buildAddition(
 ): void {
   find(model.spaces, "space", space);
   const undo: (() => void)[] = [];
-  const place = <Def extends { name?: string }>(def: Def, key: string, i: number, ...taken: Map<string, unknown>[]) => {
+  const place = <Def extends { name?: string }>(def: Def, key: string, i: number, ...taken: Entries[]) => {
     const name = def.name ?? nextName();
-    if (taken.some((names) => names.has(name)))
+    if (taken.some((names) => alive(names.get(name))))
       fail([key, i, "name"], `the name ${JSON.stringify(name)} is already taken`);
     return { def: { ...def, name }, path: [key, i], parent: space, spawned: true };
   };
@@ -70,6 +72,7 @@ export function buildAddition(
       builder.putJoint(planned);
       undo.push(() => builder.removeJoint(planned.def.name));
     }
+    builder.putToSleep();
   } catch (error) {
     for (const step of undo.reverse()) step();
     builder.weighBodies();

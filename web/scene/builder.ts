@@ -1,6 +1,9 @@
-import type { GeomOptions } from "../binding/geom.js";
-import { type JointOptions, type JointSettings, settingKeys } from "../binding/joint-options.js";
-import { add, IDENTITY, rotate, subtract, type Triple, toQuad, toTriple, ZERO } from "../binding/math.js";
+import type { Body } from "../binding/body.js";
+import { type BodySettings, DEFAULT_DAMPING_THRESHOLD, DEFAULT_SLEEP } from "../binding/body-options.js";
+import type { Geom, GeomOptions } from "../binding/geom.js";
+import { type JointOptions, type JointSettings, type Motor, settingKeys } from "../binding/joint-options.js";
+import { shiftOrigin, weigh } from "../binding/mass.js";
+import { add, IDENTITY, subtract, type Triple, toQuad, toTriple, ZERO } from "../binding/math.js";
 import type { Space } from "../binding/space.js";
 import type { World } from "../binding/world.js";
 import { changedKeys, equal } from "./equal.js";
@@ -12,12 +15,13 @@ import {
   DEFAULT_TIMESTEP,
   type GeomDef,
   type JointDef,
+  ownSurface,
   type Scene,
   type SpaceDef,
 } from "./format.js";
-import type { Built, BuiltBody, Model } from "./model.js";
+import { alive, type Built, type BuiltBody, type Model } from "./model.js";
 import type { Plan, Planned } from "./plan.js";
-import { originOf, placeOrigin } from "./scene-body.js";
+import { placeOrigin } from "./scene-body.js";
 
 const ALL_BITS = 0xffffffff;
 /** ODE's default selects the quick solver's own softness. The exact solver would lose bounce to it. */
@@ -31,11 +35,35 @@ const GEOM_SETTINGS = [
   "categoryBits",
   "collideBits",
   "surface",
+  "inheritSurface",
   "sensor",
   "position",
   "quaternion",
 ];
-const SPACE_SETTINGS = [...COSMETIC, "enabled", "categoryBits", "collideBits", "interior", "children"];
+const SPACE_SETTINGS = [...COSMETIC, "enabled", "categoryBits", "collideBits", "interior", "sublevel", "children"];
+const SURFACE_KEYS = ["surface", "inheritSurface"];
+
+/** What a body is like unless its scene says otherwise, and as a new one is. */
+const DEFAULT_BODY: Required<Omit<BodySettings, "sleep">> = {
+  gravity: true,
+  gyroscopic: true,
+  sleepThresholds: DEFAULT_SLEEP,
+  linearDecay: 0,
+  angularDecay: 0,
+  linearDamping: 0,
+  angularDamping: 0,
+  linearDampingThreshold: DEFAULT_DAMPING_THRESHOLD,
+  angularDampingThreshold: DEFAULT_DAMPING_THRESHOLD,
+  maxAngularSpeed: Infinity,
+  finiteRotation: false,
+  finiteRotationAxis: ZERO,
+};
+
+/** The settings that make a body match its definition. A new one has the defaults already. */
+function settingsOf(def: BodyDef, isNew: boolean): BodySettings {
+  const given = Object.fromEntries(Object.entries(def).filter(([key]) => key in DEFAULT_BODY));
+  return isNew ? given : { ...DEFAULT_BODY, ...given, sleepThresholds: { ...DEFAULT_SLEEP, ...def.sleepThresholds } };
+}
 
 type Spawnable<Def> = Planned<Def> & { spawned?: boolean };
 
@@ -57,8 +85,12 @@ export class Builder {
   readonly #model: Model;
   /** Bodies whose mass must be worked out again. */
   readonly #unweighed = new Set<string>();
-  /** Bodies whose joints must be made again, because the centre of mass or the start pose has moved. */
-  readonly #shifted = new Set<string>();
+  /** Bodies whose joints must be made again, because the start pose has moved. */
+  readonly #moved = new Set<string>();
+  /** Bodies that were just given a velocity. It is that of their centre of mass, wherever that turns out to be. */
+  readonly #launched = new Set<string>();
+  /** Bodies that are to start asleep, which any change to them would undo. */
+  readonly #sleepers = new Set<Body>();
 
   constructor(world: World, model: Model) {
     this.#world = world;
@@ -86,6 +118,13 @@ export class Builder {
     this.weighBodies();
     for (const planned of unsettled.reverse()) atPlace(planned.path, () => this.#settleSpace(planned));
     for (const planned of plan.joints.values()) this.putJoint(planned);
+    this.putToSleep();
+  }
+
+  /** Comes last. */
+  putToSleep(): void {
+    for (const body of this.#sleepers) body.sleep();
+    this.#sleepers.clear();
   }
 
   #setWorld({ world = {}, surface = {} }: Scene): void {
@@ -110,7 +149,7 @@ export class Builder {
 
   putBody(planned: Spawnable<BodyDef>, worldChanged = false): void {
     const { def } = planned;
-    const old = this.#model.bodies.get(def.name);
+    const old = alive(this.#model.bodies.get(def.name));
     const changed = old && changedKeys(old.def, def);
     const touches = (...keys: string[]) => !changed || keys.some((key) => changed.includes(key));
     const entry = {
@@ -122,16 +161,18 @@ export class Builder {
     if (changed && onlyIn(changed, COSMETIC) && !worldChanged) return;
 
     atPlace(planned.path, () => {
-      const { kinematic = false, gravity = true, gyroscopic = true, linearDamping = 0, angularDamping = 0 } = def;
-      const { maxAngularSpeed = Infinity } = def;
       const sleep = (def.sleep ?? true) && (this.#model.scene.world?.sleep ?? true);
-      entry.object.set({ kinematic, gravity, gyroscopic, linearDamping, angularDamping, maxAngularSpeed, sleep });
-      if (touches("velocity")) entry.object.velocity = def.velocity ?? ZERO;
+      entry.object.set({ ...settingsOf(def, !old), kinematic: def.kinematic ?? false, sleep });
+      if (def.asleep && touches("asleep")) this.#sleepers.add(entry.object);
+      if (touches("velocity")) {
+        entry.object.velocity = def.velocity ?? ZERO;
+        this.#launched.add(def.name);
+      }
       if (touches("angularVelocity")) entry.object.angularVelocity = def.angularVelocity ?? ZERO;
       if (touches("mass", "inertia", "inertiaProducts", "centerOfMass", "kinematic")) this.#unweighed.add(def.name);
       if (touches("position", "quaternion")) {
         placeOrigin(entry.object, entry.center, def.position ?? ZERO, def.quaternion ?? IDENTITY);
-        this.#shifted.add(def.name);
+        this.#moved.add(def.name);
       }
     });
   }
@@ -144,43 +185,56 @@ export class Builder {
     for (const [name, { def }] of joints) if (def.bodies.some((body) => gone.has(body))) this.removeJoint(name);
     for (const [name, { def }] of geoms) if (gone.has(def.body)) this.removeGeom(name);
     for (const name of names) {
-      bodies.get(name)?.object.destroy();
+      alive(bodies.get(name))?.object.destroy();
       bodies.delete(name);
     }
   }
 
   /** Gives each changed body the inertia of its geoms, with the engine's body at their centre of mass. */
   weighBodies(): void {
-    const { bodies, geoms } = this.#model;
+    const { bodies } = this.#model;
     for (const name of this.#unweighed) {
-      const entry = bodies.get(name);
-      if (!entry) continue;
-      const { object: body, def } = entry;
-      atPlace(entry.path, () => {
-        const origin = originOf(body, entry.center);
-        const centerOn = (center: Triple) => {
-          body.position = add(origin, rotate(toQuad(body.quaternion), center));
-          for (const geom of body.geoms) {
-            const given = geoms.get(geom.name as string)?.def;
-            if (given)
-              geom.setOffset({
-                position: subtract(given.position ?? ZERO, center),
-                quaternion: given.quaternion ?? IDENTITY,
-              });
-          }
-        };
-        centerOn(ZERO);
-        const fitted = toTriple(body.fitMass({ mass: def.mass ?? 1 }));
-        const center = def.centerOfMass ?? fitted;
-        if (center !== fitted) centerOn(center);
-        if (def.inertia || def.inertiaProducts) {
-          body.set({ inertia: [...(def.inertia ?? body.inertia.slice(0, 3)), ...(def.inertiaProducts ?? ZERO)] });
-        }
-        if (!equal(center, entry.center)) this.#shifted.add(name);
-        bodies.set(name, { ...entry, center });
-      });
+      const entry = alive(bodies.get(name));
+      if (entry) bodies.set(name, { ...entry, center: atPlace(entry.path, () => this.#weigh(entry)) });
     }
     this.#unweighed.clear();
+  }
+
+  /** Returns the new centre of mass. */
+  #weigh({ object: body, def, center: before }: BuiltBody): Triple {
+    const { geoms } = body;
+    const placeGeoms = (center: Triple) => {
+      for (const geom of geoms) {
+        const given = this.#defOf(geom);
+        if (!given) continue;
+        geom.setOffset({
+          position: subtract(given.position ?? ZERO, center),
+          quaternion: given.quaternion ?? IDENTITY,
+        });
+      }
+    };
+    // From the scene's own numbers where there are any, so that rounding does not add up over many changes.
+    const positionOf = (geom: Geom) => {
+      const given = this.#defOf(geom);
+      return given ? (given.position ?? ZERO) : add(toTriple(geom.offset.position), before);
+    };
+    placeGeoms(before);
+    const fitted = weigh(body, { mass: def.mass ?? 1 }, positionOf);
+    if (def.inertia || def.inertiaProducts) {
+      body.set({ inertia: [...(def.inertia ?? body.inertia.slice(0, 3)), ...(def.inertiaProducts ?? ZERO)] });
+    }
+    const center = def.centerOfMass ?? fitted;
+    if (equal(center, before)) return before;
+    shiftOrigin(body, subtract(center, before));
+    placeGeoms(center);
+    if (this.#launched.has(def.name)) body.velocity = def.velocity ?? ZERO;
+    return center;
+  }
+
+  /** Nothing for a geom that was made on the world, outside the scene. */
+  #defOf(geom: Geom): GeomDef | undefined {
+    const entry = this.#model.geoms.get(geom.name as string);
+    return entry?.object === geom ? entry.def : undefined;
   }
 
   #space(name: string | undefined): Space {
@@ -191,7 +245,7 @@ export class Builder {
   #putSpace(planned: Planned<SpaceDef>): boolean {
     const { def, parent } = planned;
     const name = def.name as string;
-    const old = this.#model.spaces.get(name);
+    const old = alive(this.#model.spaces.get(name));
     const fitted = def.type === "hash" || def.type === "quadtree";
     const object =
       old?.object ?? this.#world.createSpace({ name, ...(fitted ? { type: "simple" } : fitSpace(def, [])) });
@@ -209,6 +263,7 @@ export class Builder {
   #setSpace(space: Space, def: SpaceDef): void {
     setFilter(space, def);
     if (space.interior !== (def.interior ?? true)) space.interior = def.interior ?? true;
+    space.sublevel = def.sublevel ?? 0;
   }
 
   #settleSpace(planned: Planned<SpaceDef>): void {
@@ -240,14 +295,14 @@ export class Builder {
     const { def } = planned;
     const { geoms, bodies, scene } = this.#model;
     const name = def.name as string;
-    const old = geoms.get(name);
+    const old = alive(geoms.get(name));
     const changed = old ? changedKeys(old.def, def) : [];
     const space = this.#space(planned.parent);
-    const surface = def.surface && { ...scene.surface, ...def.surface };
+    const surface = ownSurface(scene, def);
     atPlace(planned.path, () => {
       if (!old || !onlyIn(changed, GEOM_SETTINGS)) {
         this.removeGeom(name);
-        const { color: _color, label: _label, body, ...options } = def;
+        const { color: _color, label: _label, inheritSurface: _inherits, body, ...options } = def;
         const object = space.createGeom({
           ...options,
           surface,
@@ -260,8 +315,9 @@ export class Builder {
       const { object } = old;
       geoms.set(name, { ...planned, object });
       if (old.parent !== planned.parent) space.add(object);
-      if (changed.includes("surface") || (surface && surfaceChanged)) object.setSurface(surface ?? null);
-      if (onlyIn(changed, [...COSMETIC, "surface"])) return;
+      if (changed.some((key) => SURFACE_KEYS.includes(key)) || (surface && surfaceChanged))
+        object.setSurface(surface ?? null);
+      if (onlyIn(changed, [...COSMETIC, ...SURFACE_KEYS])) return;
       setFilter(object, def);
       object.sensor = def.sensor ?? false;
       if (!["position", "quaternion", "sensor"].some((key) => changed.includes(key))) return;
@@ -274,7 +330,7 @@ export class Builder {
   removeGeom(name: string): void {
     const entry = this.#model.geoms.get(name);
     if (entry?.def.body !== undefined) this.#unweighed.add(entry.def.body);
-    entry?.object.destroy();
+    alive(entry)?.object.destroy();
     this.#model.geoms.delete(name);
   }
 
@@ -282,23 +338,35 @@ export class Builder {
     const { def } = planned;
     const { joints } = this.#model;
     const name = def.name as string;
-    const old = joints.get(name);
+    const old = alive(joints.get(name));
     const changed = old ? changedKeys(old.def, def) : [];
     const given = def as Record<string, unknown>;
     // A number that is left out has no value to go back to, so then the joint is made afresh.
+    const hadCfm = (key: string) =>
+      (old?.def as Record<string, Motor | undefined> | undefined)?.[key]?.cfm !== undefined;
     const settable = changed.every(
       (key) =>
-        /^(motor|collide|enabled)/.test(key) || (settingKeys(def.type).includes(key) && typeof given[key] === "number"),
+        (/^(motor|collide|enabled)/.test(key) && !hadCfm(key)) ||
+        (settingKeys(def.type).includes(key) && typeof given[key] === "number"),
     );
+    const inPlace = old && !def.bodies.some((body) => this.#moved.has(body as string));
     atPlace(planned.path, () => {
-      if (old && settable && !def.bodies.some((body) => this.#shifted.has(body as string))) {
+      if (inPlace && settable) {
         const absent: Record<string, unknown> = { collide: false, enabled: true };
         const settings = Object.fromEntries(changed.map((key) => [key, given[key] ?? absent[key] ?? null]));
         if (changed.length > 0) old.object.set(settings as JointSettings);
         joints.set(name, { ...planned, object: old.object });
       } else {
+        const goesOn = inPlace && !changed.includes("type") && !changed.includes("bodies");
+        const freedoms = goesOn ? old.object.freedoms : [];
         this.removeJoint(name);
-        joints.set(name, { ...planned, object: this.#createJoint(planned) });
+        const object = this.#createJoint(planned);
+        joints.set(name, { ...planned, object });
+        if (freedoms.length > 0) {
+          object.resumeTurns(freedoms);
+          // Which turn a limit applies to can depend on the count.
+          object.set(Object.fromEntries(Object.entries(def).filter(([key]) => key.startsWith("limit"))));
+        }
       }
     });
   }
@@ -322,7 +390,7 @@ export class Builder {
   }
 
   removeJoint(name: string): void {
-    this.#model.joints.get(name)?.object.destroy();
+    alive(this.#model.joints.get(name))?.object.destroy();
     this.#model.joints.delete(name);
   }
 }

@@ -30,11 +30,12 @@ export class Clock {
     // A sum of sixtieths can fall a hair short of a whole step.
     const steps = Math.floor(owed + 1e-6);
     this.fraction = Math.max(owed - steps, 0);
-    for (let i = 1; i < steps; i++) step();
-    if (steps === 0) return 0;
-    this.#before = copyInto(this.#before, this.#world.poses);
-    step();
-    this.#after = copyInto(this.#after, this.#world.poses);
+    for (let taken = 1; taken <= steps; taken++) {
+      if (taken === steps) this.#before = copyInto(this.#before, this.#world.poses);
+      step();
+      if (this.#world.destroyed) return taken; // A listener has disposed of it.
+      if (taken === steps) this.#after = copyInto(this.#after, this.#world.poses);
+    }
     return steps;
   }
 

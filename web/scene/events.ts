@@ -21,6 +21,7 @@ export interface Touch {
 export interface SimulationEvents {
   /** The place to add a force that should act in every step. */
   beforeStep: undefined;
+  /** Not for a geom or a body that an earlier listener has removed. */
   contactBegin: Touch;
   /** Also when one of the geoms was removed. It carries the same object as its `contactBegin`. */
   contactEnd: Touch;
@@ -31,7 +32,10 @@ export interface SimulationEvents {
 type EventName = keyof SimulationEvents;
 const EVENT_NAMES: EventName[] = ["beforeStep", "contactBegin", "contactEnd", "stopped"];
 
+const NO_LISTENERS: never[] = [];
+
 export class Listeners {
+  #failure: { error: unknown } | undefined;
   /** Lists are replaced, never changed, so a listener may add or remove listeners. */
   readonly #lists = new Map<EventName, { listener: (event: never) => void }[]>();
 
@@ -48,9 +52,28 @@ export class Listeners {
     return (this.#lists.get(name)?.length ?? 0) > 0;
   }
 
-  emit<Name extends EventName>(name: Name, event: SimulationEvents[Name]): void {
-    const list = this.#lists.get(name);
-    if (list) for (const { listener } of list) listener(event as never);
+  /**
+   * Calls each listener in turn, for as long as the event `stands`, and returns whether it stood at first. An exception
+   * stops none of the others: it waits for `rethrow`.
+   */
+  emit<Name extends EventName>(name: Name, event: SimulationEvents[Name], stands: () => boolean): boolean {
+    const stood = stands();
+    for (const { listener } of this.#lists.get(name) ?? NO_LISTENERS) {
+      if (!stands()) break;
+      try {
+        listener(event as never);
+      } catch (error) {
+        this.#failure ??= { error };
+      }
+    }
+    return stood;
+  }
+
+  /** Throws the first exception of any listener since the last call. */
+  rethrow(): void {
+    const failure = this.#failure;
+    this.#failure = undefined;
+    if (failure) throw failure.error;
   }
 
   clear(): void {

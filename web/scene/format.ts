@@ -1,6 +1,7 @@
 import * as v from "valibot";
+import { DEFAULT_DAMPING_THRESHOLD, DEFAULT_SLEEP, MOST_SLEEP_STEPS } from "../binding/body-options.js";
 import { AMOTOR_MODES, AXIS_FRAMES, TRANSMISSION_MODES } from "../binding/joint-options.js";
-import { MAX_HASH_LEVEL, MAX_QUADTREE_DEPTH, SAP_AXES } from "../binding/space.js";
+import { MAX_HASH_LEVEL, MAX_QUADTREE_DEPTH, MAX_SPACE_DEPTH, SAP_AXES } from "../binding/space.js";
 import { DEFAULT_BOUNCE_VELOCITY, DEFAULT_MU } from "../binding/surface.js";
 import { SOLVERS, STRATEGIES } from "../binding/world-options.js";
 import * as f from "./fields.js";
@@ -71,9 +72,25 @@ const bodyTraits = f.optional({
   gravity: f.flag(true),
   gyroscopic: f.flag(true),
   sleep: f.flag(true),
+  asleep: f.flag(false),
+  linearDecay: f.number({ min: 0, initial: 0, unit: "1/s" }),
+  angularDecay: f.number({ min: 0, initial: 0, unit: "1/s" }),
   linearDamping: share(0),
   angularDamping: share(0),
+  linearDampingThreshold: f.number({ min: 0, initial: DEFAULT_DAMPING_THRESHOLD, unit: "m/s" }),
+  angularDampingThreshold: f.number({ min: 0, initial: DEFAULT_DAMPING_THRESHOLD, unit: "rad/s" }),
   maxAngularSpeed: f.number({ min: 0, unit: "rad/s" }),
+  finiteRotation: f.flag(false),
+  finiteRotationAxis: f.direction(),
+  sleepThresholds: f.record(
+    f.optional({
+      speed: f.number({ min: 0, initial: DEFAULT_SLEEP.speed, unit: "m/s" }),
+      angularSpeed: f.number({ min: 0, initial: DEFAULT_SLEEP.angularSpeed, unit: "rad/s" }),
+      time: f.number({ min: 0, initial: DEFAULT_SLEEP.time, unit: "s" }),
+      steps: f.number({ min: 0, max: MOST_SLEEP_STEPS, integer: true, initial: DEFAULT_SLEEP.steps }),
+      samples: f.number({ min: 0, max: MOST_SLEEP_STEPS, integer: true, initial: DEFAULT_SLEEP.samples }),
+    }),
+  ),
 });
 const pose = f.optional({ position: point(), quaternion: f.quaternion() });
 
@@ -83,6 +100,7 @@ const named = f.optional({ name: f.name() });
 const filtered = f.optional({ enabled: f.flag(true), categoryBits: f.bits(), collideBits: f.bits() });
 const geomTraits = {
   ...f.optional({ color: f.color(), label: f.text(), sensor: f.flag(false), surface: surfaceSchema }),
+  ...f.optional({ inheritSurface: f.flag(true) }),
   ...filtered,
 };
 const geom = <const Type extends string, const Entries extends v.ObjectEntries>(type: Type, shape: Entries) =>
@@ -120,7 +138,7 @@ export const GEOM_SCHEMAS = f.onFirstUse({
       size: f.pair({ min: 0, above: true, ...metres }),
       samples: f.pair({ min: 2, max: 32768, integer: true }),
       heights: numbers(),
-      ...f.optional({ thickness: f.number({ min: 0, initial: 1, ...metres }) }),
+      ...f.optional({ thickness: f.number({ min: 0, initial: 1, ...metres }), wrap: f.flag(false) }),
     }),
 });
 
@@ -129,6 +147,7 @@ const space = <const Type extends string, const Entries extends v.ObjectEntries>
     ...named,
     ...f.optional(own),
     ...f.optional({ interior: f.flag(true), color: f.color(), children: list }),
+    ...f.optional({ sublevel: f.number({ min: 0, max: MAX_SPACE_DEPTH, integer: true, initial: 0 }) }),
     ...filtered,
   });
 
@@ -168,12 +187,17 @@ export const NODE_SCHEMAS = [GEOM_SCHEMAS, SPACE_SCHEMAS, REPEAT_SCHEMAS];
 
 const softness = f.optional({ erp: share(), cfm: f.number({ min: 0 }) });
 const limit = f.record({ ...f.optional({ min: f.number(), max: f.number(), bounce: share(0) }), ...softness });
-const motor = f.record({ ...f.optional({ velocity: f.number({ initial: 0 }) }), maxForce: f.number({ min: 0 }) });
+const motor = f.record({
+  ...f.optional({ velocity: f.number({ initial: 0 }) }),
+  maxForce: f.number({ min: 0 }),
+  ...f.optional({ cfm: f.number({ min: 0 }) }),
+});
 const oneFreedom = f.optional({ limit, motor });
 const twoFreedoms = { ...oneFreedom, ...f.optional({ limit2: limit, motor2: motor }) };
 const threeFreedoms = { ...twoFreedoms, ...f.optional({ limit3: limit, motor3: motor }) };
 const threeMotors = f.optional({ motor, motor2: motor, motor3: motor });
 const anchor = point();
+const stretched = f.optional({ anchor2: f.vector(metres) });
 const axis = f.direction();
 const frame = f.choice(AXIS_FRAMES, "world");
 const motorAxes = { axis, ...f.optional({ axis2: axis, axis3: axis, frame, frame2: frame, frame3: frame }) };
@@ -186,17 +210,18 @@ const joint = <const Type extends string, const Entries extends v.ObjectEntries>
   });
 
 export const JOINT_SCHEMAS = f.onFirstUse({
-  ball: () => joint("ball", { anchor, ...softness }),
-  hinge: () => joint("hinge", { anchor, axis, ...oneFreedom, ...softness }),
+  ball: () => joint("ball", { anchor, ...stretched, ...softness }),
+  hinge: () => joint("hinge", { anchor, axis, ...stretched, ...oneFreedom, ...softness }),
   slider: () => joint("slider", { axis, ...oneFreedom, ...softness }),
-  universal: () => joint("universal", { anchor, axis, axis2: axis, ...twoFreedoms, ...softness }),
+  universal: () => joint("universal", { anchor, axis, axis2: axis, ...stretched, ...twoFreedoms, ...softness }),
   hinge2: () =>
     joint("hinge2", {
       anchor,
       axis,
       axis2: axis,
+      ...stretched,
       ...oneFreedom,
-      ...f.optional({ anchor2: f.vector(metres), motor2: motor, suspension: f.record(softness) }),
+      ...f.optional({ motor2: motor, suspension: f.record(softness) }),
       ...softness,
     }),
   fixed: () => joint("fixed", softness),
@@ -211,7 +236,7 @@ export const JOINT_SCHEMAS = f.onFirstUse({
       ...softness,
     }),
   lmotor: () => joint("lmotor", { ...motorAxes, ...threeMotors, ...softness }),
-  plane2d: () => joint("plane2d", threeMotors),
+  plane2d: () => joint("plane2d", { ...f.optional({ offset: f.number({ initial: 0, ...metres }) }), ...threeMotors }),
   dball: () => joint("dball", { anchor, anchor2: anchor, ...f.optional({ distance: length() }), ...softness }),
   dhinge: () => joint("dhinge", { anchor, anchor2: anchor, axis, ...softness }),
   transmission: () =>
@@ -295,6 +320,10 @@ export type Scene = Replace<
 
 export const isSpaceDef = (node: NodeDef): node is SpaceDef => Object.hasOwn(SPACE_SCHEMAS, node.type);
 export const isGeomDef = (node: NodeDef): node is GeomDef => Object.hasOwn(GEOM_SCHEMAS, node.type);
+
+/** A geom's own surface in full, or nothing if it has the scene's. */
+export const ownSurface = (scene: Scene, { surface, inheritSurface = true }: GeomDef): SurfaceDef | undefined =>
+  inheritSurface ? surface && { ...scene.surface, ...surface } : (surface ?? {});
 
 export const scriptOf = (scene: Scene): string =>
   Array.isArray(scene.script) ? scene.script.join("\n") : (scene.script ?? "");

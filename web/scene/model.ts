@@ -4,6 +4,7 @@ import type { Geom } from "../binding/geom.js";
 import type { Joint } from "../binding/joint.js";
 import type { Triple } from "../binding/math.js";
 import type { Space } from "../binding/space.js";
+import type { World } from "../binding/world.js";
 import type { Rename } from "./edit.js";
 import { suggestion } from "./errors.js";
 import type { BodyDef, GeomDef, JointDef, Scene, SpaceDef } from "./format.js";
@@ -29,6 +30,13 @@ export interface Model {
   geoms: Map<string, Built<GeomDef, Geom>>;
   joints: Map<string, Built<JointDef, Joint>>;
 }
+
+/** For code that is given only a world, and has more to say if that is a simulation's. */
+export const simulationOf = new WeakMap<World, { readonly model: Model }>();
+
+/** The entry, unless a program has destroyed its object by hand. */
+export const alive = <Entry extends { object: { destroyed: boolean } }>(entry: Entry | undefined): Entry | undefined =>
+  entry?.object.destroyed ? undefined : entry;
 
 export function find<Entry>(entries: Map<string, Entry>, noun: string, name: string): Entry {
   const entry = entries.get(name);

@@ -1,14 +1,16 @@
+import { add, ZERO } from "../binding/math.js";
 import type { Space } from "../binding/space.js";
 import type { World } from "../binding/world.js";
-import type { Scene } from "./format.js";
-import { Namer } from "./names.js";
+import { equal } from "./equal.js";
+import { type BodyDef, type GeomDef, isSpaceDef, type NodeDef, type Scene, type SpaceDef, scriptOf } from "./format.js";
+import { type Model, simulationOf } from "./model.js";
+import { allNodes, Namer } from "./names.js";
 import { readScene } from "./read.js";
+import { originOf } from "./scene-body.js";
 
-/**
- * The present state of any world as a scene, which the playground opens: its bodies and joints, and the geoms under
- * `root`. A near callback cannot be saved, so the scene uses the world's `surface` and `strategy`.
- */
-export function saveScene(world: World, root: Space): Scene {
+const LEFT_OUT = "Left out of this scene: ";
+
+function writeText(world: World, root: Space): string {
   const { context, pointer, timestep } = world;
   const { c, engine } = context;
   const space = context.own("root", root, "space");
@@ -17,21 +19,79 @@ export function saveScene(world: World, root: Space): Scene {
   const text = engine.buffer(size);
   c.nbWorldWriteScene(pointer, space, timestep, text, size);
   engine.check();
+  return engine.readText(text);
+}
 
-  // The engine names each object after its id. Those that have a name of their own get that, as far as it is unique.
+/** The engine names each object after its id. Those that have a name of their own get that, as far as it is unique. */
+function withOwnNames(world: World, text: string): Scene {
   const nodes = new Namer([]);
   const namers: Record<string, Namer> = { body: new Namer([]), joint: new Namer([]), geom: nodes, space: nodes };
   const names = new Map<string, string>();
-  const renamed = engine
-    .readText(text)
-    .replace(
-      /"(body|joint|geom|space)(\d+)"(?=[,\]}])/g,
-      (quoted, kind: string, id: string, at: number, all: string) => {
-        // An angular motor's frames are called "body1" and "body2" too.
-        if (/"frame\d?": $/.test(all.slice(at - 10, at))) return quoted;
-        if (!names.has(id)) names.set(id, namers[kind].like(world.byId(Number(id))?.name?.trim() || `${kind}${id}`));
-        return JSON.stringify(names.get(id));
-      },
-    );
-  return readScene(renamed);
+  const rename = (given: string, kind: string, id: string): string => {
+    if (!names.has(id)) names.set(id, namers[kind].like(world.byId(Number(id))?.name?.trim() || given));
+    return names.get(id) as string;
+  };
+  const scene: Scene = JSON.parse(
+    text.replace(/(?<!"frame\d?": )"((body|joint|geom|space)(\d+))"/g, (_, given, kind, id) =>
+      JSON.stringify(rename(given, kind, id)),
+    ),
+  );
+  if (scene.description) scene.description = scene.description.replace(/(body|joint|geom|space)(\d+)/g, rename);
+  return scene;
+}
+
+/** The engine's bodies sit at their centres of mass. This gives them back the origins that their scene gave them. */
+function withOwnOrigins(saved: Scene, model: Model): Scene {
+  const centerOf = (name?: string) => model.bodies.get(name as string)?.center ?? ZERO;
+  const body = (def: BodyDef): BodyDef => {
+    const { object, center = ZERO } = model.bodies.get(def.name) ?? {};
+    return object && !equal(center, ZERO) ? { ...def, position: originOf(object, center), centerOfMass: center } : def;
+  };
+  const node = (def: NodeDef): NodeDef => {
+    if (isSpaceDef(def)) return { ...def, children: def.children?.map(node) };
+    const { body, position = ZERO } = def as GeomDef;
+    return equal(centerOf(body), ZERO) ? def : ({ ...def, position: add(position, centerOf(body)) } as GeomDef);
+  };
+  return { ...saved, bodies: saved.bodies?.map(body), space: node(saved.space) as SpaceDef };
+}
+
+/** Adds what a simulation's scene says and the engine never sees. What refers to something that is gone goes too. */
+function withPresentation(saved: Scene, model: Model): Scene {
+  const { title, description, camera, views, labels, parameters, world } = model.scene;
+  const node = (def: NodeDef): NodeDef => {
+    const name = def.name as string;
+    if (isSpaceDef(def)) return { ...def, color: model.spaces.get(name)?.def.color, children: def.children?.map(node) };
+    const { color, label } = model.geoms.get(name)?.def ?? {};
+    return { ...def, color, label } as GeomDef;
+  };
+  const [bodyNames, nodeNames] = [saved.bodies ?? [], allNodes(saved.space)].map(
+    (defs) => new Set(defs.map(({ name }) => name)),
+  );
+  const aimed = <View extends { follow?: string }>(view: View): View =>
+    bodyNames.has(view.follow) ? view : { ...view, follow: undefined };
+  // A script would begin again from start(), with none of its state, in a world that it has changed already.
+  const script = scriptOf(model.scene).trim() && `${saved.description ? "Also left out: " : LEFT_OUT}the script.`;
+  return {
+    ...saved,
+    title,
+    description: [description, saved.description, script].filter(Boolean).join("\n\n") || undefined,
+    world: { ...saved.world, sleep: world?.sleep === false ? saved.world?.sleep : undefined, seed: world?.seed },
+    bodies: saved.bodies?.map((def) => ({ ...def, label: model.bodies.get(def.name)?.def.label })),
+    space: node(saved.space) as SpaceDef,
+    camera: camera && aimed(camera),
+    views: views?.map(aimed),
+    labels: labels?.filter(({ geoms }) => geoms.every((name) => nodeNames.has(name))),
+    parameters,
+  };
+}
+
+/**
+ * The present state of any world as a scene, which the playground opens: its bodies and joints, and the geoms under
+ * `root`. A near callback cannot be saved, so the scene uses the world's `surface` and `strategy`. Anything else that
+ * has to be left out is named in the scene's `description`.
+ */
+export function saveScene(world: World, root: Space): Scene {
+  const saved = withOwnNames(world, writeText(world, root));
+  const model = simulationOf.get(world)?.model;
+  return readScene(JSON.stringify(model ? withPresentation(withOwnOrigins(saved, model), model) : saved));
 }

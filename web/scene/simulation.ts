@@ -4,25 +4,25 @@ import { NestboxError } from "../binding/error.js";
 import type { Geom } from "../binding/geom.js";
 import type { Joint } from "../binding/joint.js";
 import type { JointGroup } from "../binding/joint-group.js";
-import { type VectorLike, ZERO } from "../binding/math.js";
+import { add, type VectorLike, ZERO } from "../binding/math.js";
 import type { RayHit, RayOptions } from "../binding/raycast.js";
 import type { Snapshot } from "../binding/snapshot.js";
 import type { Space } from "../binding/space.js";
-import { DEFAULT_MU, type Surface } from "../binding/surface.js";
+import type { Surface } from "../binding/surface.js";
 import { createWorldOn, type World } from "../binding/world.js";
 import { type Addition, buildAddition, readAddition } from "./addition.js";
 import { Builder } from "./builder.js";
 import { Clock, MOST_CATCH_UP } from "./clock.js";
 import type { Rename } from "./edit.js";
-import { Listeners, type SimulationEvents } from "./events.js";
+import { Listeners, type SimulationEvents, type Touch } from "./events.js";
 import { DEFAULT_TIMESTEP, type Scene, scriptOf } from "./format.js";
-import { applyNames, copyModel, find, type Model, renameInModel } from "./model.js";
+import { alive, applyNames, copyModel, find, type Model, renameInModel, simulationOf } from "./model.js";
 import { planScene } from "./plan.js";
 import { Random } from "./random.js";
 import { type SceneSource, withScene } from "./read.js";
 import { type BodyOwner, SceneBody } from "./scene-body.js";
 import { compileScript, type Hooks, runScript, type ScriptError } from "./script.js";
-import { type Touches, TouchFinder, touchesOnlyIn } from "./touches.js";
+import { isGone, type Touches, TouchFinder, touchesOnlyIn } from "./touches.js";
 
 export type { Addition };
 
@@ -96,6 +96,10 @@ export class Simulation {
   readonly #listeners = new Listeners();
   #touches = NO_TOUCHES;
   #inStep = false;
+  /** The contact whose end is being reported. Its bodies and geoms may be gone, and removing them again is no fault. */
+  #ending: Touch | undefined;
+  /** A listener may dispose of the simulation at any moment. */
+  readonly #isLive = (): boolean => !this.world.destroyed;
   readonly #owner: BodyOwner;
 
   /** Takes over an empty world. `scene` has been read by readScene. @internal */
@@ -110,6 +114,12 @@ export class Simulation {
         const entry = find(bodies, "body", name);
         bodies.set(name, { ...entry, def: { ...entry.def, ...change } });
       },
+    };
+    simulationOf.set(world, this);
+    world.context.onFitMass = (body, shift) => {
+      const entry = this.#model.bodies.get(body.name as string);
+      if (entry?.object === body)
+        this.#writable().bodies.set(entry.def.name, { ...entry, center: add(entry.center, shift) });
     };
     this.#random = new Random(scene.world?.seed ?? 1);
     this.#model = { scene, bodies: new Map(), spaces: new Map(), geoms: new Map(), joints: new Map() };
@@ -152,8 +162,9 @@ export class Simulation {
     return this.#hooks.near !== undefined;
   }
 
-  /** One timestep: collide, solve, integrate. */
+  /** One timestep: collide, solve, integrate. If a listener throws, the other listeners are called before this does. */
   step(): void {
+    void this.#live;
     if (this.#inStep) throw new NestboxError("Cannot step from a listener or a script that a step has called");
     this.#inStep = true;
     try {
@@ -165,9 +176,11 @@ export class Simulation {
 
   #step(): void {
     const listeners = this.#listeners;
-    listeners.emit("beforeStep", undefined);
+    listeners.emit("beforeStep", undefined, this.#isLive);
+    listeners.rethrow();
     const { step, near } = this.#hooks;
-    if (step) runScript(step);
+    if (step && this.#isLive()) runScript(step);
+    if (!this.#isLive()) return;
     const watched = listeners.has("contactBegin") || listeners.has("contactEnd");
     const finder = watched ? new TouchFinder(this.#touches, (body) => this.#viewOf(body)) : undefined;
     if (near) this.#stepThrough(near, finder);
@@ -176,16 +189,29 @@ export class Simulation {
       finder?.addSolved(this.world);
     }
     this.#steps++;
+    if (finder) this.#reportTouches(finder.touches);
+    else this.#touches = NO_TOUCHES;
+    if (listeners.has("stopped") && this.#isLive()) this.#reportStoppedBodies();
+    listeners.rethrow();
+  }
+
+  #reportTouches(after: Map<number, Touch>): void {
     const before = this.#touches;
-    const after = finder?.touches ?? NO_TOUCHES;
     this.#touches = after;
-    if (finder) {
-      for (const touch of touchesOnlyIn(before, after)) listeners.emit("contactEnd", touch);
-      for (const touch of touchesOnlyIn(after, before)) listeners.emit("contactBegin", touch);
+    for (const [, touch] of touchesOnlyIn(before, after)) {
+      this.#ending = touch;
+      this.#listeners.emit("contactEnd", touch, this.#isLive);
     }
-    if (!listeners.has("stopped")) return;
-    for (const body of this.world.takeStoppedBodies().map((stopped) => this.#viewOf(stopped))) {
-      if (body) listeners.emit("stopped", body);
+    this.#ending = undefined;
+    for (const [key, touch] of touchesOnlyIn(after, before)) {
+      // A contact that nobody heard begin has no end either.
+      if (!this.#listeners.emit("contactBegin", touch, () => !isGone(touch))) after.delete(key);
+    }
+  }
+
+  #reportStoppedBodies(): void {
+    for (const view of this.world.takeStoppedBodies().map((body) => this.#viewOf(body))) {
+      if (view) this.#listeners.emit("stopped", view, () => !view.body.destroyed);
     }
   }
 
@@ -239,7 +265,7 @@ export class Simulation {
   }
 
   get bodies(): SceneBody[] {
-    return [...this.#live.bodies.keys()].map((name) => this.body(name));
+    return [...this.#live.bodies].flatMap(([name, entry]) => (alive(entry) ? this.body(name) : []));
   }
 
   geom(name: string): Geom {
@@ -254,24 +280,9 @@ export class Simulation {
     return find(this.#live.joints, "joint", name).object;
   }
 
-  /** The scene's surface between two geoms: friction is their geometric mean, and bounce the larger. */
+  /** The scene's surface between two geoms, in either order: friction is their geometric mean, and bounce the larger. */
   surface(a: Geom, b: Geom): Surface {
-    const { geoms, scene } = this.#model;
-    const [own, other] = [a, b].map((geom) => geoms.get(geom.name as string)?.def.surface);
-    if (!own && !other) return scene.surface ?? {};
-    const [first, second] = [own, other].map((surface) => ({
-      mu: DEFAULT_MU,
-      bounce: 0,
-      ...scene.surface,
-      ...surface,
-    }));
-    return {
-      ...scene.surface,
-      ...own,
-      ...other,
-      mu: Math.sqrt(first.mu * second.mu),
-      bounce: Math.max(first.bounce, second.bounce),
-    };
+    return this.world.surface(a, b);
   }
 
   get #live(): Model {
@@ -304,12 +315,14 @@ export class Simulation {
 
   /** Takes a body out of the running world, with its geoms and joints. */
   remove(bodyName: string): void {
+    if (!this.#live.bodies.has(bodyName) && this.#ending?.bodies.some((view) => view?.name === bodyName)) return;
     find(this.#live.bodies, "body", bodyName);
     this.#builder("remove a body").removeBodies([bodyName]);
   }
 
   /** Takes a geom out of the running world. Its body, if it has one, keeps its mass and gets the inertia of the rest. */
   removeGeom(name: string): void {
+    if (!this.#live.geoms.has(name) && this.#ending?.geoms.some((geom) => geom.name === name)) return;
     find(this.#live.geoms, "geom", name);
     const builder = this.#builder("remove a geom");
     builder.removeGeom(name);

@@ -69,9 +69,13 @@ export class TouchFinder {
   }
 }
 
+/** Whether one of its geoms or bodies has been destroyed. */
+export const isGone = ({ geoms, bodies }: Touch): boolean =>
+  geoms.some((geom) => geom.destroyed) || bodies.some((view) => view?.body.destroyed);
+
 /** The touches of `these` that are not among `others`. */
-export function touchesOnlyIn(these: Touches, others: Touches): Touch[] {
-  const found: Touch[] = [];
-  for (const [key, touch] of these) if (others.get(key) !== touch) found.push(touch);
+export function touchesOnlyIn(these: Touches, others: Touches): [key: number, touch: Touch][] {
+  const found: [number, Touch][] = [];
+  for (const [key, touch] of these) if (others.get(key) !== touch) found.push([key, touch]);
   return found;
 }

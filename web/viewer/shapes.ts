@@ -48,13 +48,25 @@ function mesh(vertices: readonly number[], indices: readonly number[]): BufferGe
   return toCreasedNormals(geometry.setIndex([...indices]), CREASE_ANGLE);
 }
 
+type HeightfieldDef = GeomDef & { type: "heightfield" };
+
+/** A field that wraps has no end, so this many of its cells are drawn, in whole tiles around the middle one. */
+const WRAPPED_CELLS = 100_000;
+
+function tiled(def: HeightfieldDef): HeightfieldDef {
+  const [columns, rows] = def.samples;
+  const across = Math.min(Math.sqrt(WRAPPED_CELLS / (columns * rows)), PLANE_WIDTH / Math.max(...def.size));
+  const tiles = 2 * Math.floor(across / 2) + 1;
+  const [wide, deep] = [tiles * (columns - 1) + 1, tiles * (rows - 1) + 1];
+  const heights = Array.from({ length: wide * deep }, (_, i) => {
+    const [column, row] = [(i % wide) % (columns - 1), Math.floor(i / wide) % (rows - 1)];
+    return def.heights[row * columns + column];
+  });
+  return { ...def, size: [tiles * def.size[0], tiles * def.size[1]], samples: [wide, deep], heights };
+}
+
 /** The surface, split along the diagonals that the engine uses, with walls down to the bottom of the solid. */
-function heightfield({
-  size,
-  samples: [columns, rows],
-  heights,
-  thickness = 1,
-}: GeomDef & { type: "heightfield" }): BufferGeometry {
+function heightfield({ size, samples: [columns, rows], heights, thickness = 1 }: HeightfieldDef): BufferGeometry {
   const vertices = heights.flatMap((height, i) => [
     ((i % columns) / (columns - 1) - 0.5) * size[0],
     height,
@@ -128,7 +140,9 @@ export function partsOf(def: GeomDef, segments: number): Part[] {
       ];
     case "trimesh":
       return [part(`mesh ${digest(def.vertices)} ${digest(def.indices)}`, () => mesh(def.vertices, def.indices))];
-    case "heightfield":
-      return [part(`field ${digest(def.heights)} ${def.size} ${def.samples} ${def.thickness}`, () => heightfield(def))];
+    case "heightfield": {
+      const key = `field ${digest(def.heights)} ${def.size} ${def.samples} ${def.thickness} ${def.wrap}`;
+      return [part(key, () => heightfield(def.wrap ? tiled(def) : def))];
+    }
   }
 }

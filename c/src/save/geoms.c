@@ -3,31 +3,31 @@
 
 #include <string.h>
 
-/* In a scene, a geom's surface lies over the world's. An `overriding` one therefore spells out its defaults too. */
+/* In a scene, a geom's surface lies over the world's. An `overriding` one therefore says that it has no bounce. */
 void nbWriteSurface(nbWriter *writer, const dSurfaceParameters *surface, const dReal *direction, bool overriding) {
   int mode = surface->mode;
   const struct {
     const char *key;
     int flags;
-    const dReal *value;
-  } fields[] = {{"mu", 0, &surface->mu},
-                {"mu2", dContactMu2, &surface->mu2},
-                {"bounce", dContactBounce, &surface->bounce},
-                {"bounce_vel", dContactBounce, &surface->bounce_vel},
-                {"rho", dContactRolling, &surface->rho},
-                {"rho2", dContactRolling | dContactMu2, &surface->rho2},
-                {"rhoN", dContactRolling | dContactMu2, &surface->rhoN},
-                {"soft_erp", dContactSoftERP, &surface->soft_erp},
-                {"soft_cfm", dContactSoftCFM, &surface->soft_cfm},
-                {"motion1", dContactMotion1, &surface->motion1},
-                {"motion2", dContactMotion2, &surface->motion2},
-                {"motionN", dContactMotionN, &surface->motionN},
-                {"slip1", dContactSlip1, &surface->slip1},
-                {"slip2", dContactSlip2, &surface->slip2}};
+    dReal value, most;
+  } fields[] = {{"mu", 0, surface->mu, dInfinity},
+                {"mu2", dContactMu2, surface->mu2, dInfinity},
+                {"bounce", dContactBounce, surface->bounce, 1},
+                {"bounce_vel", dContactBounce, surface->bounce_vel, dInfinity},
+                {"rho", dContactRolling, surface->rho, dInfinity},
+                {"rho2", dContactRolling | dContactMu2, surface->rho2, dInfinity},
+                {"rhoN", dContactRolling | dContactMu2, surface->rhoN, dInfinity},
+                {"soft_erp", dContactSoftERP, surface->soft_erp, 1},
+                {"soft_cfm", dContactSoftCFM, surface->soft_cfm, dInfinity},
+                {"motion1", dContactMotion1, surface->motion1, dInfinity},
+                {"motion2", dContactMotion2, surface->motion2, dInfinity},
+                {"motionN", dContactMotionN, surface->motionN, dInfinity},
+                {"slip1", dContactSlip1, surface->slip1, dInfinity},
+                {"slip2", dContactSlip2, surface->slip2, dInfinity}};
   nbWriteOpen(writer, "surface", "{");
   for (size_t i = 0; i < sizeof fields / sizeof fields[0]; i++) {
     if ((mode & fields[i].flags) == fields[i].flags) {
-      nbWriteNumber(writer, fields[i].key, *fields[i].value);
+      nbWriteWithin(writer, fields[i].key, fields[i].value, -dInfinity, fields[i].most);
     }
   }
   if (overriding && !(mode & dContactBounce)) {
@@ -36,12 +36,24 @@ void nbWriteSurface(nbWriter *writer, const dSurfaceParameters *surface, const d
   if (direction && (mode & dContactFDir1)) {
     nbWriteVector(writer, "fdir1", direction);
   }
-  nbWriteFlag(writer, "approx1", (mode & dContactApprox1) != 0, true);
+  int acting = mode & dContactRolling ? dContactApprox1 : dContactApprox1_1 | dContactApprox1_2;
+  nbWriteFlag(writer, "approx1", (mode & acting) != 0, true);
+  if ((mode & acting) != 0 && (mode & acting) != acting) {
+    nbLeaveOut(writer, "that dContactApprox1 was for only some directions");
+  }
   nbWriteClose(writer, "}");
 }
 
-/* ODE allows a shape of no size, and a scene does not. */
-static dReal sized(dReal length) { return length > 1e-6f ? length : 1e-6f; }
+static void writeOwnSurface(nbWriter *writer, dGeomID geom) {
+  dSurfaceParameters surface, worlds;
+  dVector3 direction;
+  if (nbGeomGetSurface(geom, &surface, direction)) {
+    nbWriteSurface(writer, &surface, direction, true);
+    // Beyond mu and bounce, which it has just overridden, it must take nothing from the world's.
+    nbWorldGetSurface(writer->world, &worlds);
+    nbWriteFlag(writer, "inheritSurface", (worlds.mode & ~dContactBounce) == dContactApprox1, true);
+  }
+}
 
 static void writeHeightfield(nbWriter *writer, dGeomID geom) {
   nbHeightfieldInfo info;
@@ -53,6 +65,7 @@ static void writeHeightfield(nbWriter *writer, dGeomID geom) {
     nbWriteNumbers(writer, "size", (const dReal[]){info.width, info.depth}, 2);
     nbWriteNumbers(writer, "samples", (const dReal[]){info.widthSamples, info.depthSamples}, 2);
     nbWriteNumber(writer, "thickness", info.thickness);
+    nbWriteFlag(writer, "wrap", info.wraps, false);
     nbWriteNumbers(writer, "heights", heights, count);
   }
 }
@@ -61,17 +74,17 @@ static void writeShape(nbWriter *writer, dGeomID geom) {
   dVector4 values;
   switch (dGeomGetClass(geom)) {
   case dSphereClass:
-    nbWriteNumber(writer, "radius", sized(dGeomSphereGetRadius(geom)));
+    nbWriteNumber(writer, "radius", nbSized(dGeomSphereGetRadius(geom)));
     break;
   case dBoxClass:
     dGeomBoxGetLengths(geom, values);
-    nbWriteNumbers(writer, "size", (const dReal[]){sized(values[0]), sized(values[1]), sized(values[2])}, 3);
+    nbWriteNumbers(writer, "size", (const dReal[]){nbSized(values[0]), nbSized(values[1]), nbSized(values[2])}, 3);
     break;
   case dCapsuleClass:
   case dCylinderClass:
     (dGeomGetClass(geom) == dCapsuleClass ? dGeomCapsuleGetParams : dGeomCylinderGetParams)(geom, values, values + 1);
-    nbWriteNumber(writer, "radius", sized(values[0]));
-    nbWriteNumber(writer, "length", sized(values[1]));
+    nbWriteNumber(writer, "radius", nbSized(values[0]));
+    nbWriteNumber(writer, "length", dGeomGetClass(geom) == dCapsuleClass ? values[1] : nbSized(values[1]));
     break;
   case dPlaneClass:
     dGeomPlaneGetParams(geom, values);
@@ -79,7 +92,7 @@ static void writeShape(nbWriter *writer, dGeomID geom) {
     nbWriteUnless(writer, "offset", values[3], 0);
     break;
   case dRayClass:
-    nbWriteNumber(writer, "length", sized(dGeomRayGetLength(geom)));
+    nbWriteNumber(writer, "length", nbSized(dGeomRayGetLength(geom)));
     nbWriteFlag(writer, "firstContact", dGeomRayGetFirstContact(geom), false);
     nbWriteFlag(writer, "backfaceCull", dGeomRayGetBackfaceCull(geom), false);
     nbWriteFlag(writer, "closestHit", dGeomRayGetClosestHit(geom), false);
@@ -93,6 +106,9 @@ static void writeShape(nbWriter *writer, dGeomID geom) {
     nbWriteClose(writer, "]");
     break;
   case dTriMeshClass:
+    if (dGeomTriMeshGetCallback(geom) || dGeomTriMeshGetArrayCallback(geom) || dGeomTriMeshGetRayCallback(geom)) {
+      nbLeaveOut(writer, "the callbacks of meshes");
+    }
     nbWriteNumbers(writer, "vertices", nbGeomTriMeshGetVertices(geom), 3 * nbGeomTriMeshGetVertexCount(geom));
     nbWriteOpen(writer, "indices", "[");
     for (int i = 0; i < 3 * dGeomTriMeshGetTriangleCount(geom); i++) {
@@ -118,11 +134,14 @@ static const char *typeOf(dGeomID geom) {
 }
 
 static void writeFilter(nbWriter *writer, dGeomID geom) {
-  const uint32_t bits[] = {(uint32_t)dGeomGetCategoryBits(geom), (uint32_t)dGeomGetCollideBits(geom)};
+  const uint64_t bits[] = {dGeomGetCategoryBits(geom), dGeomGetCollideBits(geom)};
   nbWriteFlag(writer, "enabled", dGeomIsEnabled(geom), true);
   for (int i = 0; i < 2; i++) {
-    if (bits[i] != UINT32_MAX) {
-      nbWriteInteger(writer, i == 0 ? "categoryBits" : "collideBits", bits[i]);
+    if ((uint32_t)bits[i] != UINT32_MAX) {
+      nbWriteInteger(writer, i == 0 ? "categoryBits" : "collideBits", (uint32_t)bits[i]);
+    }
+    if (bits[i] >> 32 != 0 && bits[i] >> 32 != UINT32_MAX) {
+      nbLeaveOut(writer, "category and collide bits beyond the first 32");
     }
   }
 }
@@ -154,50 +173,64 @@ static void writeGeom(nbWriter *writer, dGeomID geom) {
   dBodyID body = dGeomGetBody(geom);
   const char *type = typeOf(shape);
   if (!type || (body && dBodyGetWorld(body) != writer->world)) {
-    writer->leftOut++;
+    writer->subject = (nbSubject){"geom", geom};
+    nbLeaveOut(writer, type ? "geoms on the bodies of other worlds" : "geoms that are empty or of a user's class");
     return;
   }
-  nbWriteOpen(writer, NULL, "{");
-  nbWriteName(writer, "name", "geom", geom);
+  nbWriteObject(writer, NULL, "geom", geom);
   nbWriteWord(writer, "type", type);
   if (dGeomGetClass(shape) != dPlaneClass) {
     writePlacement(writer, geom, shape);
   }
   writeFilter(writer, geom);
   nbWriteFlag(writer, "sensor", dGeomGetClass(shape) != dRayClass && nbGeomIsSensor(geom), false);
-  dSurfaceParameters surface;
-  dVector3 direction;
-  if (nbGeomGetSurface(geom, &surface, direction)) {
-    nbWriteSurface(writer, &surface, direction, true);
-  }
+  writeOwnSurface(writer, geom);
   writeShape(writer, shape);
   nbWriteClose(writer, "}");
 }
 
-void nbWriteSpace(nbWriter *writer, const char *key, dSpaceID space) {
+static void writeSpaceKind(nbWriter *writer, dSpaceID space) {
   static const char *const types[] = {"simple", "hash", "sap", "quadtree"};
-  int type = space ? dSpaceGetClass(space) : nbTreeSpaceClass;
-  nbWriteOpen(writer, key, "{");
+  int type = dSpaceGetClass(space);
   nbWriteWord(writer, "type", type == nbTreeSpaceClass ? "tree" : types[type - dFirstSpaceClass]);
-  if (space) {
-    nbWriteName(writer, "name", "space", space);
-    if (type == dHashSpaceClass) {
-      int low, high;
-      dHashSpaceGetLevels(space, &low, &high);
-      nbWriteNumbers(writer, "levels", (const dReal[]){low, high}, 2);
-    }
-    writeFilter(writer, (dGeomID)space);
-    nbWriteFlag(writer, "interior", nbSpaceGetInterior(space), true);
-    nbWriteOpen(writer, "children", "[");
-    for (int i = 0; i < dSpaceGetNumGeoms(space); i++) {
-      dGeomID member = dSpaceGetGeom(space, i);
-      if (dGeomIsSpace(member)) {
-        nbWriteSpace(writer, NULL, (dSpaceID)member);
-      } else {
-        writeGeom(writer, member);
-      }
-    }
-    nbWriteClose(writer, "]");
+  if (type == dHashSpaceClass) {
+    int low, high;
+    dHashSpaceGetLevels(space, &low, &high);
+    nbWriteNumbers(writer, "levels", (const dReal[]){low, high}, 2);
+  } else if (type == dQuadTreeSpaceClass) {
+    dVector3 center, half;
+    nbWriteInteger(writer, "depth", nbQuadTreeSpaceGetRegion(space, center, half));
+    nbWriteNumbers(writer, "center", center, 3);
+    nbWriteNumbers(writer, "extents", (const dReal[]){nbSized(half[0]), nbSized(half[1]), nbSized(half[2])}, 3);
+  } else if (type == dSweepAndPruneSpaceClass) {
+    // Two bits for each axis. Only the first is sure to be valid, since only it is used.
+    int order = nbSweepAndPruneSpaceGetAxes(space), first = order & 3;
+    int second = (order >> 2 & 3) == (first + 2) % 3 ? (first + 2) % 3 : (first + 1) % 3;
+    nbWriteWord(writer, "axes", (const char[]){"xyz"[first], "xyz"[second], "xyz"[3 - first - second], 0});
   }
+}
+
+void nbWriteSpace(nbWriter *writer, const char *key, dSpaceID space) {
+  if (!space) {
+    nbWriteBare(writer, key, "{\"type\": \"tree\"}");
+    return;
+  }
+  nbWriteObject(writer, key, "space", space);
+  writeSpaceKind(writer, space);
+  writeFilter(writer, (dGeomID)space);
+  nbWriteFlag(writer, "interior", nbSpaceGetInterior(space), true);
+  if (dSpaceGetSublevel(space) != 0) {
+    nbWriteWithin(writer, "sublevel", dSpaceGetSublevel(space), 0, nbMaxSpaceDepth);
+  }
+  nbWriteOpen(writer, "children", "[");
+  for (int i = 0; i < dSpaceGetNumGeoms(space); i++) {
+    dGeomID member = dSpaceGetGeom(space, i);
+    if (dGeomIsSpace(member)) {
+      nbWriteSpace(writer, NULL, (dSpaceID)member);
+    } else {
+      writeGeom(writer, member);
+    }
+  }
+  nbWriteClose(writer, "]");
   nbWriteClose(writer, "}");
 }

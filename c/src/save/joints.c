@@ -6,49 +6,42 @@ typedef dReal Measure(dJointID joint);
 
 typedef struct Kind {
   const char *type;
-  int motors;
+  int motors, limits;
   Getter *anchors[2], *axes[3];
-  Measure *limited[3]; /* The freedoms that have stops. */
+  Measure *positions[3]; /* Of the freedoms with limits that slide. The others turn. */
+  Getter *stretched;     /* The second body's end of a point that the two share. */
 } Kind;
 
-static dReal firstMotorAngle(dJointID joint) { return dJointGetAMotorAngle(joint, 0); }
-static dReal secondMotorAngle(dJointID joint) { return dJointGetAMotorAngle(joint, 1); }
-static dReal thirdMotorAngle(dJointID joint) { return dJointGetAMotorAngle(joint, 2); }
-
 static const Kind kinds[] = {
-    [dJointTypeBall] = {"ball", .anchors = {dJointGetBallAnchor}},
-    [dJointTypeHinge] = {"hinge", 1, {dJointGetHingeAnchor}, {dJointGetHingeAxis}, {dJointGetHingeAngle}},
-    [dJointTypeSlider] = {"slider", 1, {NULL}, {dJointGetSliderAxis}, {dJointGetSliderPosition}},
-    [dJointTypeUniversal] = {"universal",
-                             2,
-                             {dJointGetUniversalAnchor},
-                             {dJointGetUniversalAxis1, dJointGetUniversalAxis2},
-                             {dJointGetUniversalAngle1, dJointGetUniversalAngle2}},
-    [dJointTypeHinge2] = {"hinge2",
-                          2,
-                          {dJointGetHinge2Anchor, dJointGetHinge2Anchor2},
-                          {dJointGetHinge2Axis1, dJointGetHinge2Axis2},
-                          {dJointGetHinge2Angle1}},
+    [dJointTypeBall] = {"ball", .anchors = {dJointGetBallAnchor}, .stretched = dJointGetBallAnchor2},
+    [dJointTypeHinge] = {"hinge", 1, 1, {dJointGetHingeAnchor}, {dJointGetHingeAxis}, {NULL}, dJointGetHingeAnchor2},
+    [dJointTypeSlider] = {"slider", 1, 1, {NULL}, {dJointGetSliderAxis}, {dJointGetSliderPosition}, NULL},
+    [dJointTypeUniversal] = {"universal", 2, 2, .anchors = {dJointGetUniversalAnchor},
+                             .axes = {dJointGetUniversalAxis1, dJointGetUniversalAxis2},
+                             .stretched = dJointGetUniversalAnchor2},
+    [dJointTypeHinge2] = {"hinge2", 2, 1, .anchors = {dJointGetHinge2Anchor, dJointGetHinge2Anchor2},
+                          .axes = {dJointGetHinge2Axis1, dJointGetHinge2Axis2}},
     [dJointTypeFixed] = {.type = "fixed"},
     [dJointTypeNull] = {.type = "null"},
-    [dJointTypeAMotor] = {"amotor", 3, .limited = {firstMotorAngle, secondMotorAngle, thirdMotorAngle}},
+    [dJointTypeAMotor] = {"amotor", .motors = 3, .limits = 3},
     [dJointTypeLMotor] = {"lmotor", .motors = 3},
     [dJointTypePlane2D] = {"plane2d", .motors = 3},
     [dJointTypePR] =
-        {"pr", 2, {dJointGetPRAnchor}, {dJointGetPRAxis1, dJointGetPRAxis2}, {dJointGetPRPosition, dJointGetPRAngle}},
-    [dJointTypePU] = {"pu",
-                      3,
-                      {dJointGetPUAnchor},
-                      {dJointGetPUAxis1, dJointGetPUAxis2, dJointGetPUAxis3},
-                      {dJointGetPUAngle1, dJointGetPUAngle2, dJointGetPUPosition}},
+        {"pr", 2, 2, {dJointGetPRAnchor}, {dJointGetPRAxis1, dJointGetPRAxis2}, {dJointGetPRPosition}, NULL},
+    [dJointTypePU] = {"pu", 3, 3, .anchors = {dJointGetPUAnchor},
+                      .axes = {dJointGetPUAxis1, dJointGetPUAxis2, dJointGetPUAxis3},
+                      .positions = {[2] = dJointGetPUPosition}},
     [dJointTypePiston] =
-        {"piston", 2, {dJointGetPistonAnchor}, {dJointGetPistonAxis}, {dJointGetPistonPosition, dJointGetPistonAngle}},
+        {"piston", 2, 2, {dJointGetPistonAnchor}, {dJointGetPistonAxis}, {dJointGetPistonPosition}, NULL},
     [dJointTypeDBall] = {"dball", .anchors = {dJointGetDBallAnchor1, dJointGetDBallAnchor2}},
     [dJointTypeDHinge] = {"dhinge", .anchors = {dJointGetDHingeAnchor1, dJointGetDHingeAnchor2},
                           .axes = {dJointGetDHingeAxis}},
     [dJointTypeTransmission] = {"transmission", .anchors = {dJointGetTransmissionAnchor1, dJointGetTransmissionAnchor2},
                                 .axes = {dJointGetTransmissionAxis1}},
 };
+
+/* In metres or radians. An error under the first is rounding, and one under the second is what any load leaves. */
+static const dReal leastStretch = 1e-4F, leastStrain = 2e-3F;
 
 static const char *const axisKeys[] = {"axis", "axis2", "axis3"};
 
@@ -64,20 +57,26 @@ static int countMotorAxes(dJointID joint) {
   return dJointGetType(joint) == dJointTypeAMotor ? dJointGetAMotorNumAxes(joint) : dJointGetLMotorNumAxes(joint);
 }
 
-/* ODE has no way to read a linear motor's frames, so its axes are saved as fixed in the world. */
+static bool isEuler(dJointID joint) {
+  return dJointGetType(joint) == dJointTypeAMotor && dJointGetAMotorMode(joint) == dAMotorEuler;
+}
+
 static void writeMotorAxes(nbWriter *writer, dJointID joint) {
   static const char *const frameKeys[] = {"frame", "frame2", "frame3"}, *const frames[] = {"world", "body1", "body2"};
-  bool angular = dJointGetType(joint) == dJointTypeAMotor;
-  bool euler = angular && dJointGetAMotorMode(joint) == dAMotorEuler;
+  bool angular = dJointGetType(joint) == dJointTypeAMotor, euler = isEuler(joint);
   if (euler) {
     nbWriteWord(writer, "mode", "euler");
   }
   for (int i = 0; i < countMotorAxes(joint) && i < 3; i += euler ? 2 : 1) {
     dVector3 axis;
     (angular ? dJointGetAMotorAxis : dJointGetLMotorAxis)(joint, i, axis);
+    if (dCalcVectorLengthSquare3(axis) == 0) { // It was never given.
+      axis[i] = 1;
+      nbLeaveOut(writer, "that an axis of a motor was not set");
+    }
     nbWriteNumbers(writer, axisKeys[i], axis, 3);
-    if (angular && !euler) {
-      nbWriteWord(writer, frameKeys[i], frames[dJointGetAMotorAxisRel(joint, i)]);
+    if (!euler) {
+      nbWriteWord(writer, frameKeys[i], frames[(angular ? dJointGetAMotorAxisRel : nbJointGetLMotorAxisRel)(joint, i)]);
     }
   }
 }
@@ -91,50 +90,116 @@ static void writeTransmission(nbWriter *writer, dJointID joint) {
     writeGot(writer, "axis2", dJointGetTransmissionAxis2, joint);
   } else {
     nbWriteWord(writer, "mode", "chain");
-    nbWriteNumber(writer, "radius", dJointGetTransmissionRadius1(joint));
-    nbWriteNumber(writer, "radius2", dJointGetTransmissionRadius2(joint));
+    nbWriteNumber(writer, "radius", nbSized(dJointGetTransmissionRadius1(joint)));
+    nbWriteNumber(writer, "radius2", nbSized(dJointGetTransmissionRadius2(joint)));
   }
   nbWriteUnless(writer, "backlash", dJointGetTransmissionBacklash(joint), 0);
+  if (dJointGetTransmissionBacklash(joint) > 0 && dJointGetTransmissionAngle1(joint) != 0) {
+    nbLeaveOut(writer, "where gears stand within their backlash");
+  }
 }
 
 static void writeSoftness(nbWriter *writer, dReal erp, dReal cfm) {
-  nbWriteUnless(writer, "erp", erp, dWorldGetERP(writer->world));
+  if (erp != dWorldGetERP(writer->world)) {
+    nbWriteWithin(writer, "erp", erp, 0, 1);
+  }
   nbWriteUnless(writer, "cfm", cfm, dWorldGetCFM(writer->world));
 }
 
-/* A scene's joint starts at zero, so the stops are shifted by where the freedom stands now. */
-static void writeFreedom(nbWriter *writer, dJointID joint, int index, Measure *measure) {
-  static const char *const limitKeys[] = {"limit", "limit2", "limit3"}, *const motorKeys[] = {"motor", "motor2",
-                                                                                              "motor3"};
-  int group = index * dParamGroup;
-  dReal low = nbJointGetParam(joint, group + dParamLoStop), high = nbJointGetParam(joint, group + dParamHiStop);
-  if (measure && low <= high && (low > -dInfinity || high < dInfinity)) {
-    nbWriteOpen(writer, limitKeys[index], "{");
-    nbWriteUnless(writer, "min", low - measure(joint), -dInfinity);
-    nbWriteUnless(writer, "max", high - measure(joint), dInfinity);
-    nbWriteUnless(writer, "bounce", nbJointGetParam(joint, group + dParamBounce), 0);
-    writeSoftness(writer, nbJointGetParam(joint, group + dParamStopERP), nbJointGetParam(joint, group + dParamStopCFM));
-    nbWriteClose(writer, "}");
+/* How far a freedom has come from where it will be zero in the scene. */
+static dReal distanceFromStart(dJointID joint, const Kind *kind, int freedom) {
+  if (isEuler(joint) && freedom == 1) {
+    return 0; // The middle angle is that between the other two axes, which are saved as they stand.
   }
-  if (nbJointGetParam(joint, group + dParamFMax) > 0) {
-    nbWriteOpen(writer, motorKeys[index], "{");
-    nbWriteNumber(writer, "velocity", nbJointGetParam(joint, group + dParamVel));
-    nbWriteNumber(writer, "maxForce", nbJointGetParam(joint, group + dParamFMax));
+  return kind->positions[freedom] ? kind->positions[freedom](joint) : nbJointGetTotalAngle(joint, freedom);
+}
+
+/* A scene's joint starts at zero, so the limits are shifted by where the freedom stands now, whole turns included. */
+static void writeLimit(nbWriter *writer, dJointID joint, const Kind *kind, int freedom) {
+  static const char *const keys[] = {"limit", "limit2", "limit3"};
+  int group = freedom * dParamGroup;
+  dReal low, high, now = distanceFromStart(joint, kind, freedom), bounce = nbJointGetParam(joint, group + dParamBounce);
+  nbJointGetLimits(joint, freedom, &low, &high);
+  if (low == -dInfinity && high == dInfinity) {
+    return;
+  }
+  nbWriteOpen(writer, keys[freedom], "{");
+  nbWriteUnless(writer, "min", low - now, -dInfinity);
+  nbWriteUnless(writer, "max", high - now, dInfinity);
+  if (bounce != 0) {
+    nbWriteWithin(writer, "bounce", bounce, 0, 1);
+  }
+  writeSoftness(writer, nbJointGetParam(joint, group + dParamStopERP), nbJointGetParam(joint, group + dParamStopCFM));
+  nbWriteClose(writer, "}");
+}
+
+static void writeMotor(nbWriter *writer, dJointID joint, int freedom) {
+  static const char *const keys[] = {"motor", "motor2", "motor3"};
+  int group = freedom * dParamGroup;
+  dReal velocity = nbJointGetParam(joint, group + dParamVel), force = nbJointGetParam(joint, group + dParamFMax);
+  if (force > 0 || velocity != 0) {
+    nbWriteOpen(writer, keys[freedom], "{");
+    nbWriteNumber(writer, "velocity", velocity);
+    nbWriteNumber(writer, "maxForce", force);
+    nbWriteUnless(writer, "cfm", nbJointGetParam(joint, group + dParamCFM), dWorldGetCFM(writer->world));
     nbWriteClose(writer, "}");
   }
 }
 
-/* A joint that does nothing, having no body or no axis, is left out. */
+/* A scene's joint starts relaxed, except where it has a key to say otherwise. */
+static void writeStrain(nbWriter *writer, dJointID joint, const Kind *kind) {
+  dJointType type = dJointGetType(joint);
+  dReal distance, angle;
+  nbJointGetError(joint, &distance, &angle);
+  if (kind->stretched && distance > leastStretch) {
+    writeGot(writer, "anchor2", kind->stretched, joint);
+  }
+  bool keepsDistance =
+      kind->stretched || type == dJointTypeHinge2 || type == dJointTypeDBall || type == dJointTypePlane2D;
+  if ((!keepsDistance && distance > leastStrain) || angle > leastStrain) {
+    nbLeaveOut(writer, "the strain of joints, which start relaxed");
+  }
+}
+
+static void writeOwnKeys(nbWriter *writer, dJointID joint) {
+  switch (dJointGetType(joint)) {
+  case dJointTypeAMotor:
+  case dJointTypeLMotor:
+    writeMotorAxes(writer, joint);
+    break;
+  case dJointTypeTransmission:
+    writeTransmission(writer, joint);
+    break;
+  case dJointTypeDBall:
+    nbWriteNumber(writer, "distance", nbSized(dJointGetDBallDistance(joint)));
+    break;
+  case dJointTypeHinge2:
+    nbWriteOpen(writer, "suspension", "{");
+    writeSoftness(writer, nbJointGetParam(joint, dParamSuspensionERP), nbJointGetParam(joint, dParamSuspensionCFM));
+    nbWriteClose(writer, "}");
+    break;
+  case dJointTypePlane2D:
+    nbWriteUnless(writer, "offset", nbJointGetPlane2DOffset(joint), 0);
+    if (nbJointGetERP(joint) != dWorldGetERP(writer->world) || nbJointGetCFM(joint) != dWorldGetCFM(writer->world)) {
+      nbLeaveOut(writer, "the ERP and CFM of plane2d joints");
+    }
+    break;
+  default:
+    break;
+  }
+}
+
 void nbWriteJoint(nbWriter *writer, dJointID joint) {
   dJointType type = dJointGetType(joint);
   const Kind *kind = &kinds[type];
   bool isMotor = type == dJointTypeAMotor || type == dJointTypeLMotor;
   int freedoms = isMotor ? countMotorAxes(joint) : kind->motors;
-  if (!kind->type || dJointGetNumBodies(joint) == 0 || (isMotor && freedoms == 0)) {
+  if (dJointGetNumBodies(joint) == 0 || (isMotor && freedoms == 0)) {
+    writer->subject = (nbSubject){"joint", joint};
+    nbLeaveOut(writer, "joints that have no body or no axis");
     return;
   }
-  nbWriteOpen(writer, NULL, "{");
-  nbWriteName(writer, "name", "joint", joint);
+  nbWriteObject(writer, NULL, "joint", joint);
   nbWriteWord(writer, "type", kind->type);
   nbWriteOpen(writer, "bodies", "[");
   nbWriteName(writer, NULL, "body", dJointGetBody(joint, 0));
@@ -142,23 +207,17 @@ void nbWriteJoint(nbWriter *writer, dJointID joint) {
   nbWriteClose(writer, "]");
   writeGot(writer, "anchor", kind->anchors[0], joint);
   writeGot(writer, "anchor2", kind->anchors[1], joint);
+  writeStrain(writer, joint, kind);
   for (int i = 0; i < 3; i++) {
     writeGot(writer, axisKeys[i], kind->axes[i], joint);
+    if (i < freedoms && i < kind->limits) {
+      writeLimit(writer, joint, kind, i);
+    }
     if (i < freedoms) {
-      writeFreedom(writer, joint, i, kind->limited[i]);
+      writeMotor(writer, joint, i);
     }
   }
-  if (isMotor) {
-    writeMotorAxes(writer, joint);
-  } else if (type == dJointTypeTransmission) {
-    writeTransmission(writer, joint);
-  } else if (type == dJointTypeDBall) {
-    nbWriteUnless(writer, "distance", dJointGetDBallDistance(joint), 0);
-  } else if (type == dJointTypeHinge2) {
-    nbWriteOpen(writer, "suspension", "{");
-    writeSoftness(writer, nbJointGetParam(joint, dParamSuspensionERP), nbJointGetParam(joint, dParamSuspensionCFM));
-    nbWriteClose(writer, "}");
-  }
+  writeOwnKeys(writer, joint);
   if (type != dJointTypeNull && type != dJointTypePlane2D) {
     writeSoftness(writer, nbJointGetERP(joint), nbJointGetCFM(joint));
   }

@@ -1,9 +1,21 @@
-/* A saved scene as a whole, with its world and bodies. */
+/* A saved scene as a whole, with its world. */
 #include "base/error.h"
+#include "save/file.h"
 #include "save/writer.h"
 
 #include <limits.h>
 #include <stdio.h>
+
+static bool letsAnyBodySleep(dWorldID world) {
+  int slots = 0;
+  nbWorldGetPoses(world, &slots);
+  for (int slot = 0; slot < slots; slot++) {
+    if (nbWorldGetBody(world, slot) && dBodyGetAutoDisableFlag(nbWorldGetBody(world, slot))) {
+      return true;
+    }
+  }
+  return dWorldGetAutoDisableFlag(world);
+}
 
 static void writeWorld(nbWriter *writer, dReal timestep) {
   static const char *const strategies[] = {"once", "recursive", "skip-interiors"};
@@ -15,11 +27,16 @@ static void writeWorld(nbWriter *writer, dReal timestep) {
   nbWriteNumber(writer, "timestep", timestep);
   nbWriteWord(writer, "solver", nbWorldGetStepper(world) == nbStepperExact ? "exact" : "quick");
   nbWriteWord(writer, "strategy", strategies[nbWorldGetStrategy(world)]);
+  nbWriteFlag(writer, "sleep", letsAnyBodySleep(world), true);
   nbWriteFlag(writer, "sweep", nbWorldGetSweeping(world), true);
   nbWriteFlag(writer, "warmStart", nbWorldGetWarmStarting(world), true);
   nbWriteUnless(writer, "substeps", nbWorldGetSubsteps(world), 0);
-  nbWriteUnless(writer, "iterations", dWorldGetQuickStepNumIterations(world), 20);
-  nbWriteUnless(writer, "erp", dWorldGetERP(world), 0.2f);
+  if (dWorldGetQuickStepNumIterations(world) != 20) {
+    nbWriteWithin(writer, "iterations", dWorldGetQuickStepNumIterations(world), 1, 1000);
+  }
+  if (dWorldGetERP(world) != 0.2f) {
+    nbWriteWithin(writer, "erp", dWorldGetERP(world), 0, 1);
+  }
   nbWriteNumber(writer, "cfm", dWorldGetCFM(world));
   nbWriteUnless(writer, "surfaceLayer", dWorldGetContactSurfaceLayer(world), 0);
   nbWriteUnless(writer, "maxCorrectingVelocity", dWorldGetContactMaxCorrectingVel(world), dInfinity);
@@ -27,29 +44,6 @@ static void writeWorld(nbWriter *writer, dReal timestep) {
   dSurfaceParameters surface;
   nbWorldGetSurface(world, &surface);
   nbWriteSurface(writer, &surface, NULL, false);
-}
-
-static void writeBody(nbWriter *writer, dBodyID body) {
-  dMass mass;
-  dBodyGetMass(body, &mass);
-  nbWriteOpen(writer, NULL, "{");
-  nbWriteName(writer, "name", "body", body);
-  nbWritePose(writer, dBodyGetPosition(body), dBodyGetQuaternion(body));
-  nbWriteVector(writer, "velocity", dBodyGetLinearVel(body));
-  nbWriteVector(writer, "angularVelocity", dBodyGetAngularVel(body));
-  nbWriteUnless(writer, "mass", mass.mass, 1);
-  // Left to itself, a scene would work these out from the geoms.
-  nbWriteNumbers(writer, "centerOfMass", (const dReal[]){0, 0, 0}, 3);
-  nbWriteVector(writer, "inertia", (const dReal[]){mass.I[0], mass.I[5], mass.I[10]});
-  nbWriteVector(writer, "inertiaProducts", (const dReal[]){mass.I[1], mass.I[2], mass.I[6]});
-  nbWriteFlag(writer, "kinematic", dBodyIsKinematic(body), false);
-  nbWriteFlag(writer, "gravity", dBodyGetGravityMode(body), true);
-  nbWriteFlag(writer, "gyroscopic", dBodyGetGyroscopicMode(body), true);
-  nbWriteFlag(writer, "sleep", dBodyGetAutoDisableFlag(body), true);
-  nbWriteUnless(writer, "linearDamping", dBodyGetLinearDamping(body), 0);
-  nbWriteUnless(writer, "angularDamping", dBodyGetAngularDamping(body), 0);
-  nbWriteUnless(writer, "maxAngularSpeed", dBodyGetMaxAngularSpeed(body), dInfinity);
-  nbWriteClose(writer, "}");
 }
 
 static bool checkArguments(const char *function, dWorldID world, dSpaceID root, dReal timestep) {
@@ -69,7 +63,7 @@ static bool writeScene(const char *function, nbWriter *writer, dSpaceID root, dR
   nbWriteOpen(writer, "bodies", "[");
   for (int slot = 0; slot < slots; slot++) {
     if (nbWorldGetBody(world, slot)) {
-      writeBody(writer, nbWorldGetBody(world, slot));
+      nbWriteBody(writer, nbWorldGetBody(world, slot), root);
     }
   }
   nbWriteClose(writer, "]");
@@ -80,12 +74,7 @@ static bool writeScene(const char *function, nbWriter *writer, dSpaceID root, dR
   }
   nbWriteClose(writer, "]");
 
-  if (writer->leftOut > 0) {
-    char note[120];
-    (void)snprintf(note, sizeof note, "Geoms left out, being empty, of a user's class or in another world: %d.",
-                   writer->leftOut);
-    nbWriteWord(writer, "description", note);
-  }
+  nbWriteOmissions(writer);
   nbWriteClose(writer, "\n}\n");
   bool failed = nbScratchFailed(writer->scratch);
   nbReturnScratch(writer->scratch);
@@ -128,17 +117,15 @@ int nbWorldSaveScene(dWorldID world, dSpaceID root, dReal timestep, const char *
   if (!checkArguments(__func__, world, root, timestep) || !nbCheckGiven(__func__, "path", path)) {
     return 0;
   }
-  FILE *file = fopen(path, "w");
-  if (!file) {
+  nbFile file;
+  if (!nbOpenFile(&file, path)) {
     nbReportError(__func__, "%s cannot be opened for writing", path);
     return 0;
   }
-  nbWriter writer = {.put = putInFile, .target = file, .world = world};
-  bool written = writeScene(__func__, &writer, root, timestep);
-  bool stored = !ferror(file);
-  if (fclose(file) != 0 || !stored) {
+  nbWriter writer = {.put = putInFile, .target = file.stream, .world = world};
+  bool written = writeScene(__func__, &writer, root, timestep), stored = nbCloseFile(&file, written);
+  if (written && !stored) {
     nbReportError(__func__, "%s could not be written in full", path);
-    return 0;
   }
-  return written;
+  return stored;
 }

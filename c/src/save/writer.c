@@ -34,13 +34,13 @@ void nbWriteClose(nbWriter *writer, const char *bracket) {
   writer->needsComma = true;
 }
 
-static void writeBare(nbWriter *writer, const char *key, const char *text) {
+void nbWriteBare(nbWriter *writer, const char *key, const char *text) {
   begin(writer, key, false);
   writer->put(writer, text);
 }
 
 void nbWriteWord(nbWriter *writer, const char *key, const char *word) {
-  writeBare(writer, key, "\"");
+  nbWriteBare(writer, key, "\"");
   writer->put(writer, word);
   writer->put(writer, "\"");
 }
@@ -48,7 +48,7 @@ void nbWriteWord(nbWriter *writer, const char *key, const char *word) {
 void nbWriteInteger(nbWriter *writer, const char *key, long long value) {
   char text[24];
   (void)snprintf(text, sizeof text, "%lld", value);
-  writeBare(writer, key, text);
+  nbWriteBare(writer, key, text);
 }
 
 void nbWriteNumber(nbWriter *writer, const char *key, dReal value) {
@@ -61,7 +61,7 @@ void nbWriteNumber(nbWriter *writer, const char *key, dReal value) {
   if (comma) {
     *comma = '.';
   }
-  writeBare(writer, key, text);
+  nbWriteBare(writer, key, text);
 }
 
 void nbWriteNumbers(nbWriter *writer, const char *key, const dReal *values, int count) {
@@ -74,7 +74,7 @@ void nbWriteNumbers(nbWriter *writer, const char *key, const dReal *values, int 
 
 void nbWriteFlag(nbWriter *writer, const char *key, bool value, bool usual) {
   if (value != usual) {
-    writeBare(writer, key, value ? "true" : "false");
+    nbWriteBare(writer, key, value ? "true" : "false");
   }
 }
 
@@ -98,10 +98,24 @@ void nbWritePose(nbWriter *writer, const dReal *position, const dReal *quaternio
   }
 }
 
-void nbWriteName(nbWriter *writer, const char *key, const char *kind, const void *object) {
-  char text[32] = "null";
-  if (object) {
-    (void)snprintf(text, sizeof text, "\"%s%u\"", kind, (unsigned)nbGetHandle(object).id);
+void nbPutName(nbWriter *writer, nbSubject subject) {
+  char text[32] = "the world";
+  if (subject.object) {
+    (void)snprintf(text, sizeof text, "%s%u", subject.kind, (unsigned)nbGetHandle(subject.object).id);
   }
-  writeBare(writer, key, text);
+  writer->put(writer, text);
+}
+
+void nbWriteName(nbWriter *writer, const char *key, const char *kind, const void *object) {
+  nbWriteBare(writer, key, object ? "\"" : "null");
+  if (object) {
+    nbPutName(writer, (nbSubject){kind, object});
+    writer->put(writer, "\"");
+  }
+}
+
+void nbWriteObject(nbWriter *writer, const char *key, const char *kind, const void *object) {
+  writer->subject = (nbSubject){kind, object};
+  nbWriteOpen(writer, key, "{");
+  nbWriteName(writer, "name", kind, object);
 }

@@ -27,6 +27,19 @@ const MAIN_KEYS: Record<string, string[]> = {
   body: ["mass", "velocity", "angularVelocity"],
 };
 
+/** What a scene saved from an ODE program may hold, and a new one has no need of. These show only where they are set. */
+const ONLY_IF_GIVEN = [
+  "linearDamping",
+  "angularDamping",
+  "linearDampingThreshold",
+  "angularDampingThreshold",
+  "finiteRotation",
+  "finiteRotationAxis",
+  "sleepThresholds",
+  "inheritSurface",
+  "sublevel",
+];
+
 export function Properties({ properties, paths, main, skip = [], blank }: Props) {
   const set = ({ key, required }: Property, value: unknown, gesture?: unknown) => {
     const changes = paths.map((path): [Path, unknown] => {
@@ -65,7 +78,9 @@ export function Properties({ properties, paths, main, skip = [], blank }: Props)
     );
   };
 
-  const listed = properties.filter(({ key, info }) => !skip.includes(key) && info?.kind !== "bits");
+  const isOffered = (key: string) =>
+    !ONLY_IF_GIVEN.includes(key) || valueAt(scene.value, [...paths[0], key]) !== undefined;
+  const listed = properties.filter(({ key, info }) => !skip.includes(key) && info?.kind !== "bits" && isOffered(key));
   const isMain = ({ key, required, group }: Property) => !main || required || group !== undefined || main.includes(key);
   const folded = listed.filter((property) => !isMain(property));
   return (
