@@ -16,7 +16,10 @@ import {
   JOINTS,
   load,
   run,
+  SURFACES,
+  TURNING,
   turn,
+  turningScene,
   xyz,
 } from "./helpers.js";
 import { HOSTILE, hostileScene } from "./hostile.js";
@@ -39,7 +42,7 @@ async function build(parts, compiler = ["cc", "-std=c11"]) {
     Object.entries(LIBRARIES).map(async ([library, flags]) => {
       const program = `${file}.${library}`;
       await exec(compiler[0], [...compiler.slice(1), "-Wall", "-Wextra", "-Werror", file, ...flags, "-o", program]);
-      return { library, after: async (steps) => JSON.parse((await exec(program, [`${steps}`])).stdout).bodies };
+      return { library, after: async (...steps) => JSON.parse((await exec(program, steps.map(String))).stdout).bodies };
     }),
   );
 }
@@ -54,7 +57,7 @@ function expectPoses(bodies, sim, tolerance, label) {
 }
 
 test.each(readdirSync("scenes").flatMap((file) => /(.*)\.json$/.exec(file)?.[1] ?? []))(
-  "%s builds against both libraries, starts as the scene does, and then moves no faster than it could",
+  "%s builds against both libraries, starts as the scene does, moves no faster than it could, and runs to its end",
   async (name) => {
     const sim = await load(galleryText(name));
     const time = 20 * sim.timestep;
@@ -64,6 +67,8 @@ test.each(readdirSync("scenes").flatMap((file) => /(.*)\.json$/.exec(file)?.[1] 
       const later = await after(20);
       const farthest = Math.max(0, ...sim.bodies.map(({ name, position }) => distance(later[name].position, position)));
       expect(farthest, library).toBeLessThanOrEqual(1.01 * (fastest + G * time) * time);
+      const last = Object.values(await after()).flatMap(({ position }) => position);
+      expect(last.filter(Number.isFinite), library).toHaveLength(3 * sim.bodies.length);
     }
   },
 );
@@ -186,4 +191,164 @@ test("names and titles stay text, and what is left out is said", async () => {
 
 test("an empty scene is a program too", async () => {
   for (const { after } of await build({})) expect(await after(1)).toEqual({});
+});
+
+test.each(["quick", "exact"])(
+  "under the %s solver, limits hold beyond a turn, with the world at either end",
+  async (solver) => {
+    const cases = TURNING.flatMap((kind) =>
+      [0, 1].flatMap((side) => [
+        { kind, side, limit: { min: -1, max: 8 }, velocity: 4, stop: 8 },
+        { kind, side, limit: { min: -Math.PI }, velocity: -4, stop: -Math.PI },
+      ]),
+    );
+    const scene = {
+      world: { gravity: [0, 0, 0], solver },
+      bodies: cases.map((_, i) => ({ name: `${i}`, inertia: [1, 1, 1] })),
+      joints: cases.map(({ kind, side, limit, velocity }, i) => ({
+        ...turningScene(kind, { limit, motor: { velocity, maxForce: 10 } }).joints[0],
+        name: `${i}`,
+        bodies: side === 0 ? [`${i}`, null] : [null, `${i}`],
+      })),
+    };
+    for (const { library, after } of await build(scene, ["c++"])) {
+      const bodies = await after(200);
+      for (const [i, { kind, side, stop }] of cases.entries()) {
+        // A quaternion changes sign with each whole turn, so this tells neighbouring turns apart.
+        const wanted = turn(kind.about, side === 0 ? stop : -stop);
+        const gap = Math.hypot(...wanted.map((part, k) => part - bodies[i].quaternion[k]));
+        expect.soft(gap, `${library}, ${kind.name}, side ${side}, ${stop}`).toBeLessThan(0.015);
+      }
+    }
+  },
+);
+
+test("every kind of joint runs with the world at either end", async () => {
+  const ends = Object.keys(JOINTS).flatMap((type) => [0, 1].map((side) => ({ type, name: `${type} ${side}`, side })));
+  const scene = {
+    world: { gravity: [0, 0, 0] },
+    bodies: ends.map(({ name }) => ({ name })),
+    joints: ends.map(({ type, name, side }) => ({ type, bodies: side ? [null, name] : [name, null], ...JOINTS[type] })),
+  };
+  const sim = await load(scene);
+  for (const { library, after } of await build(scene)) expectPoses(await after(20), sim, 1e-4, library);
+});
+
+test("decay, sleep, a stretched joint and a field that wraps are carried", async () => {
+  const scene = {
+    world: { timestep: 0.005 },
+    bodies: [
+      {
+        name: "glides",
+        gravity: false,
+        velocity: [4, 0, 0],
+        angularVelocity: [0, 3, 0],
+        linearDecay: 2,
+        angularDecay: 3,
+      },
+      { name: "held", position: [0, 5, 0], asleep: true, sleep: false },
+      { name: "far", position: [41, -2.4, 9], sleepThresholds: { time: 9, samples: 2 }, finiteRotation: true },
+      ...["first", "second"].map((name) => ({ name, position: [0, 9, 0], gravity: false })),
+    ],
+    children: [
+      { type: "heightfield", size: [4, 4], samples: [2, 2], heights: [-3, -3, -3, -3], wrap: true },
+      { type: "sphere", radius: 0.5, body: "far" },
+    ],
+    joints: [
+      { type: "ball", bodies: ["first", null], anchor: [0, 9, 0], anchor2: [1, 9, 0] },
+      { type: "hinge", bodies: [null, "second"], anchor: [0, 9, 2], anchor2: [0, 9, 0], axis: [0, 0, 1] },
+    ],
+  };
+  for (const { library, after } of await build(scene)) {
+    const { glides, held, far, first, second } = await after(200);
+    // x = v (1 − e^(−k t)) / k
+    expect(glides.position[0], library).toBeCloseTo((4 * (1 - Math.exp(-2))) / 2, 3);
+    expect(glides.quaternion[1], library).toBeCloseTo(Math.sin((1 - Math.exp(-3)) / 2), 3);
+    expect([held.position[1], far.position[1].toFixed(1)], library).toEqual([5, "-2.5"]);
+    expect(distance(first.position, [1, 9, 0]) + distance(second.position, [0, 9, 2]), library).toBeLessThan(0.01);
+  }
+});
+
+test("a belt carries a parcel the same way, whichever was made first", async () => {
+  const belt = (z) => ({
+    ...FLOOR,
+    size: [8, 1, 4],
+    position: [0, -0.5, z],
+    surface: { fdir1: [1, 0, 0], motion1: 0.5 },
+  });
+  const parcel = (body) => ({ type: "box", size: [1, 1, 1], body });
+  const scene = {
+    bodies: [0, 10].map((z) => ({ name: `${z}`, position: [0, 0.5, z] })),
+    children: [{ ...belt(0), name: "one" }, parcel("0"), parcel("10"), belt(10)],
+  };
+  for (const { library, after } of await build(scene)) {
+    for (const { position } of Object.values(await after(120)))
+      expect(position[0], library).toBeCloseTo(1 - 0.5 ** 2 / (2 * 0.6 * G), 1);
+  }
+});
+
+/** Prints, for each ordered pair of geoms, what the program and the engine make of it. It follows the program's text. */
+const COMPARE_MIXING = String.raw`
+#undef main
+#include <nestbox/nestbox.h>
+
+static void print(const char *key, const dSurfaceParameters *is, const dReal *direction, const dReal *normal) {
+  dVector3 axis;
+  frictionAxis(axis, direction, normal);
+  int axes = is->mode & dContactMu2;
+  printf(", \"%s\": [%d", key, is->mode);
+  const dReal values[] = {is->mu, is->mu2, is->rho, axes ? is->rho2 : 0, axes ? is->rhoN : 0, is->bounce,
+                          is->bounce ? is->bounce_vel : 0, is->soft_erp, is->soft_cfm, is->motion1, is->motion2,
+                          is->motionN, is->slip1, is->slip2, axis[0], axis[1], axis[2]};
+  for (int i = 0; i < 17; i++) printf(", %.9g", values[i]);
+  printf("]");
+}
+
+int main(void) {
+  build();
+  for (int i = 0; i < bodyCount; i++) {
+    dGeomID geom = dBodyGetFirstGeom(bodies[i].body);
+    if (materialOf(geom) == materials) nbWorldSetSurface(world, &materials->surface);
+    else nbGeomSetSurface(geom, &materialOf(geom)->surface, materialOf(geom)->fdir1);
+  }
+  for (int i = 0; i < bodyCount * bodyCount; i++) {
+    const Entry *one = bodies + i / bodyCount, *two = bodies + i % bodyCount;
+    if (one == two) continue;
+    dGeomID a = dBodyGetFirstGeom(one->body), b = dBodyGetFirstGeom(two->body);
+    dContact program, engine;
+    dCollide(a, b, 1, &program.geom, sizeof program);
+    setSurface(&program, a, b);
+    nbWorldMixSurfaces(world, a, b, program.geom.normal, &engine.surface, engine.fdir1);
+    printf("{\"names\": [\"%s\", \"%s\"]", one->name, two->name);
+    print("program", &program.surface, program.fdir1, program.geom.normal);
+    print("engine", &engine.surface, engine.fdir1, program.geom.normal);
+    puts("}");
+  }
+}`;
+
+test("the program mixes every pair of surfaces as the engine does", async () => {
+  const sim = await load({
+    surface: { mu: 0.8 },
+    bodies: SURFACES.map((_, i) => ({
+      name: `${i}`,
+      position: [i / 9, i % 2, i / 20],
+      quaternion: turn([0.6, 0.8, 0], i),
+    })),
+    children: SURFACES.map((surface, i) => ({ name: `${i}`, type: "sphere", radius: 1, body: `${i}`, surface })),
+  });
+  const file = join(folder, "mixing.c");
+  writeFileSync(file, `#define main programMain\n${writeProgram(sim).source}${COMPARE_MIXING}`);
+  await exec("cc", [file, ...LIBRARIES.Nestbox, "-o", `${file}.out`]);
+  const lines = (await exec(`${file}.out`, [])).stdout.trim().split("\n");
+  expect(lines).toHaveLength(SURFACES.length * (SURFACES.length - 1));
+  for (const { names, program, engine } of lines.map((line) => JSON.parse(line))) {
+    expect(program, `${names}`).toEqual(engine.map((value) => expect.closeTo(value, 5)));
+    // The engine there was given the program's own tables, so those are held against the simulation's.
+    const { mu, bounce, rho = 0, soft_cfm = 0, slip1 = 0 } = sim.surface(sim.geom(names[0]), sim.geom(names[1]));
+    const wanted = [mu, rho, bounce, soft_cfm, slip1].map((value) => expect.closeTo(value, 5));
+    expect(
+      [1, 3, 6, 9, 13].map((i) => program[i]),
+      `${names}`,
+    ).toEqual(wanted);
+  }
 });

@@ -33,9 +33,38 @@ typedef struct Copy {
   origin[2] = z;
 }`,
 
+  "setDecay(": `/* ODE's damping is a share for each step. Decay is a rate in 1/s, which this program applies itself. */
+static void setDecay(dBodyID body, dReal linear, dReal angular) {
+  Entry *entry = (Entry *)dBodyGetData(body);
+  entry->linearDecay = linear;
+  entry->angularDecay = angular;
+}
+
+/* With half on each side of a step, a body travels at the speed that it has in the middle of the step. */
+static void decayForHalfStep(void) {
+  for (const Entry *entry = bodies; entry < bodies + bodyCount; entry++) {
+    if (dBodyIsEnabled(entry->body) && !dBodyIsKinematic(entry->body)) {
+      const dReal *velocity = dBodyGetLinearVel(entry->body), *spin = dBodyGetAngularVel(entry->body);
+      dReal linear = (dReal)exp(-entry->linearDecay * timestep / 2);
+      dReal angular = (dReal)exp(-entry->angularDecay * timestep / 2);
+      dBodySetLinearVel(entry->body, linear * velocity[0], linear * velocity[1], linear * velocity[2]);
+      dBodySetAngularVel(entry->body, angular * spin[0], angular * spin[1], angular * spin[2]);
+    }
+  }
+}`,
+
   "turnBody(": `static void turnBody(dBodyID body, dReal w, dReal x, dReal y, dReal z) {
   const dQuaternion turn = {w, x, y, z};
   dBodySetQuaternion(body, turn);
+}`,
+
+  "addGround(": `/* A body that never moves, for a joint that ODE would refuse, or mirror, with the static world at this end. */
+static dBodyID addGround(dBodyID beside) {
+  const dReal *position = dBodyGetPosition(beside);
+  dBodyID ground = dBodyCreate(world);
+  dBodySetPosition(ground, position[0], position[1], position[2]);
+  dBodySetKinematic(ground);
+  return ground;
 }`,
 
   "shiftBody(": `static void shiftBody(dBodyID body, dReal x, dReal y, dReal z) {
@@ -76,7 +105,13 @@ static int areJointed(dBodyID a, dBodyID b) {
 }
 `;
 
-export const nearCallback = (forSpaces: string[], jointed: string): string =>
+const BODY_FIRST = `
+  if (!b1) { /* The motion of a belt is that of the first body against the second, so the static world goes second. */
+    nearCallback(data, o2, o1);
+    return;
+  }`;
+
+export const nearCallback = (forSpaces: string[], jointed: string, hasBelts: boolean): string =>
   `static int canBePushed(dBodyID body) { return body && !dBodyIsKinematic(body); }
 
 static void nearCallback(void *data, dGeomID o1, dGeomID o2) {
@@ -93,7 +128,7 @@ static void nearCallback(void *data, dGeomID o1, dGeomID o2) {
   }
   if (b1 && b2 && ${jointed}) {
     return;
-  }
+  }${hasBelts ? BODY_FIRST : ""}
   dContact contacts[maxContacts];
   int count = dCollide(o1, o2, maxContacts, &contacts[0].geom, sizeof(dContact));
   for (int i = 0; i < count; i++) {

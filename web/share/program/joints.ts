@@ -1,7 +1,14 @@
-import { AXIS_FRAMES, type JointSettings, numbered } from "../../binding/joint-options.js";
+import {
+  AXIS_FRAMES,
+  type JointSettings,
+  type Limit,
+  numbered,
+  STRETCHABLE_TYPES,
+} from "../../binding/joint-options.js";
 import { type JointType, jointTable } from "../../binding/joint-types.js";
 import { subtract, type Triple, ZERO } from "../../binding/math.js";
 import type { JointDef } from "../../scene/format.js";
+import { type WideLimits, wideLimit } from "./limits.js";
 import { block, comment, number, vector, when } from "./text.js";
 
 /** In ODE only these have an ERP and a CFM of their own. */
@@ -38,26 +45,30 @@ function motorAxes(def: JointDef & { type: "amotor" | "lmotor" }): string[] {
   ];
 }
 
-function wheel({ anchor, anchor2, axis, axis2, bodies }: JointDef & { type: "hinge2" }, second: string): string[] {
-  const axes = block("", [
+function wheel({ axis, axis2 }: JointDef & { type: "hinge2" }): string[] {
+  return block("", [
     `const dVector3 steering = {${vector(axis)}, 0}, axle = {${vector(axis2)}, 0};`,
     set("Hinge2Axes", "steering", "axle"),
   ]);
-  if (!anchor2 || bodies[1] === null) return axes;
-  const shift = (by: Triple) => `shiftBody(${second}, ${vector(by)});`;
+}
+
+/** ODE sets both anchors at one point, so a body goes for a moment to where the joint would be at rest. */
+function stretch(def: JointDef, [first, second]: string[]): string[] {
+  const { anchor, anchor2 } = def as { anchor: Triple; anchor2?: Triple };
+  if (!anchor2 || !STRETCHABLE_TYPES.includes(def.type)) return [];
+  const [body, from, to] = second === "0" ? [first, anchor, anchor2] : [second, anchor2, anchor];
   return [
-    ...axes,
-    "/* The spring starts compressed: it is anchored with the wheel where it would be at rest. */",
-    shift(subtract(anchor, anchor2)),
-    set("Hinge2Anchor", vector(anchor)),
-    shift(subtract(anchor2, anchor)),
+    "/* It starts stretched: it is anchored with a body where it would be at rest. */",
+    `shiftBody(${body}, ${vector(subtract(to, from))});`,
+    `${jointTable(def.type).setAnchors?.[0]}(joint, ${vector(to)});`,
+    `shiftBody(${body}, ${vector(subtract(from, to))});`,
   ];
 }
 
-function ownGeometry(def: JointDef, second: string): string[] {
+function ownGeometry(def: JointDef): string[] {
   switch (def.type) {
     case "hinge2":
-      return wheel(def, second);
+      return wheel(def);
     case "fixed":
       return [set("Fixed")];
     case "amotor":
@@ -87,13 +98,10 @@ function parameters(def: JointDef): string[] {
   return [0, 1, 2].flatMap((i) => {
     const [limit, motor] = [settings[numbered("limit", i)], settings[numbered("motor", i)]];
     const values = {
-      LoStop: limit?.min,
-      HiStop: limit?.max,
-      Bounce: limit?.bounce,
-      StopERP: limit?.erp,
-      StopCFM: limit?.cfm,
+      ...(limit && !wideLimit(def, i) && { LoStop: limit.min, HiStop: limit.max, ...stopParameters(limit) }),
       Vel: motor?.velocity,
       FMax: motor?.maxForce,
+      CFM: motor?.cfm,
       ...(i === 0 && { SuspensionERP: settings.suspension?.erp, SuspensionCFM: settings.suspension?.cfm }),
       ...(i === 0 && SOFT_TYPES.includes(def.type) && { ERP: settings.erp, CFM: settings.cfm }),
     };
@@ -106,21 +114,48 @@ function parameters(def: JointDef): string[] {
   });
 }
 
+const stopParameters = (limit: Limit) => ({ Bounce: limit.bounce, StopERP: limit.erp, StopCFM: limit.cfm });
+
+const switches = ({ collide, enabled }: JointDef, joint: string): string[] => [
+  ...when(collide, `dJointSetData(${joint}, &letsBodiesCollide);`),
+  ...when(enabled === false, `dJointDisable(${joint});`),
+];
+
+function wideLimitLines(def: JointDef, bodies: string[], limits: WideLimits): string[] {
+  return [0, 1, 2].flatMap((i) => {
+    const limit = wideLimit(def, i);
+    if (!limit) return [];
+    const given = Object.entries(stopParameters(limit)).flatMap(([name, value]) =>
+      value === undefined ? [] : `dJointSetAMotorParam(stop, dParam${name}, ${number(value)});`,
+    );
+    return [...limits.add(def, i, limit, bodies), ...given, ...switches(def, "stop")];
+  });
+}
+
+/** ODE refuses some joints that have one body, and mirrors the angles, motors and stops of one that lacks the first. */
+function needsGround({ type, bodies }: JointDef): boolean {
+  if (type === "hinge2" || type === "transmission") return bodies.includes(null);
+  return bodies[0] === null && jointTable(type).limits > 0;
+}
+
 /** `bodyOf` gives the C expression for a body. */
-export function jointLines(def: JointDef, bodyOf: (name: string) => string): string[] {
+export function jointLines(def: JointDef, bodyOf: (name: string) => string, limits: WideLimits): string[] {
   const { create, setAnchors = [], setAxes = [] } = jointTable(def.type);
-  const [first, second] = def.bodies.map((name) => (name === null ? "0" : bodyOf(name)));
+  const grounded = needsGround(def);
+  const bodies = def.bodies.map((name) => (name === null ? (grounded ? "ground" : "0") : bodyOf(name)));
   const given = def as unknown as Record<string, Triple | undefined>;
   const place = (key: string) => (call: string, i: number) =>
     `${call}(joint, ${vector(given[numbered(key, i)] ?? ZERO)});`;
   return [
     `joint = ${create}(world, 0); ${comment(def.name as string)}`,
-    `dJointAttach(joint, ${first}, ${second});`,
+    ...when(grounded, `ground = addGround(${bodies[def.bodies[0] === null ? 1 : 0]});`),
+    `dJointAttach(joint, ${bodies.join(", ")});`,
     ...setAnchors.map(place("anchor")),
     ...setAxes.map(place("axis")),
-    ...ownGeometry(def, second),
+    ...ownGeometry(def),
+    ...stretch(def, bodies),
     ...parameters(def),
-    ...when(def.collide, "dJointSetData(joint, &letsBodiesCollide);"),
-    ...when(def.enabled === false, "dJointDisable(joint);"),
+    ...switches(def, "joint"),
+    ...wideLimitLines(def, bodies, limits),
   ];
 }

@@ -1,9 +1,12 @@
 import { normalize } from "../../binding/math.js";
 import { DEFAULT_BOUNCE_VELOCITY, DEFAULT_MU } from "../../binding/surface.js";
-import type { GeomDef, Scene, SurfaceDef } from "../../scene/format.js";
+import { type GeomDef, ownSurface, type Scene, type SurfaceDef } from "../../scene/format.js";
 import { block, number, when } from "./text.js";
 
-/** The surfaces of a scene, and the C that mixes two of them as the built-in pass does. */
+/**
+ * The surfaces of a scene, and the C that mixes two of them. A program for ODE cannot call the engine's mixer, so this
+ * says the same again, and a test holds the two together.
+ */
 
 const FLAGS = {
   mu2: "dContactMu2",
@@ -19,7 +22,15 @@ const FLAGS = {
 const LARGER_WINS = ["rho", "rho2", "rhoN", "soft_erp", "soft_cfm", "slip1", "slip2"] as const;
 
 function assignments(target: string, surface: SurfaceDef, withMu2: boolean): string[] {
-  const { approx1 = true, fdir1, mu = DEFAULT_MU, bounce, bounce_vel = DEFAULT_BOUNCE_VELOCITY, ...rest } = surface;
+  const {
+    approx1 = true,
+    fdir1,
+    mu = DEFAULT_MU,
+    bounce: given,
+    bounce_vel = DEFAULT_BOUNCE_VELOCITY,
+    ...rest
+  } = surface;
+  const bounce = bounce_vel < 0 ? 0 : given; // As in ODE.
   const { rho = 0, rho2 = rho, rhoN = rho } = surface;
   const rolls = rho > 0 || rho2 > 0 || rhoN > 0;
   const mode = new Set([
@@ -44,29 +55,49 @@ function assignments(target: string, surface: SurfaceDef, withMu2: boolean): str
   ];
 }
 
-const FRICTION_AXIS = `/* The first direction of friction: fdir1, laid into the plane of contact, or else the one that ODE picks. */
-static void frictionAxis(dVector3 axis, dGeomID geom, const dVector3 normal) {
-  const Material *material = materialOf(geom);
-  dVector3 second;
-  dCopyVector3(axis, material->fdir1);
-  if (material != &materials[0] && dGeomGetClass(geom) != dPlaneClass) {
-    dMultiply0_331(axis, dGeomGetRotation(geom), material->fdir1);
+const FRICTION_AXIS = `/* A geom's fdir1 in the world, or zero if it has none. */
+static void getDirection(dVector3 direction, dGeomID geom) {
+  dCopyVector3(direction, materialOf(geom)->fdir1);
+  if (dGeomGetClass(geom) != dPlaneClass) {
+    dMultiply0_331(direction, dGeomGetRotation(geom), materialOf(geom)->fdir1);
   }
-  dAddScaledVectors3(axis, axis, normal, 1, -dCalcVectorDot3(axis, normal));
-  if (dCalcVectorLength3(axis) > 1e-3) {
+}
+
+/* The first axis of friction: a direction laid into the plane of contact, or else the one that ODE picks. */
+static void frictionAxis(dVector3 axis, const dVector3 direction, const dVector3 normal) {
+  dVector3 second;
+  dAddScaledVectors3(axis, direction, normal, 1, -dCalcVectorDot3(direction, normal));
+  if (dCalcVectorLength3(axis) > 1e-4) {
     dNormalize3(axis);
   } else {
     dPlaneSpace(normal, axis, second);
   }
+}
+
+static int isAnisotropic(const dSurfaceParameters *is) {
+  return ((is->mode & dContactMu2) && (is->mu != is->mu2 || is->rho != is->rho2)) || is->slip1 != is->slip2;
+}
+
+/* Of two directions, that of the only surface to which it matters wins. Otherwise they add up, to the one between. */
+static void mixDirections(dContact *contact, dGeomID o1, dGeomID o2) {
+  const dSurfaceParameters *a = &materialOf(o1)->surface, *b = &materialOf(o2)->surface;
+  int oneWins = (a->mode & b->mode & dContactFDir1) && isAnisotropic(a) != isAnisotropic(b);
+  dVector3 first, second, both;
+  getDirection(first, o1);
+  getDirection(second, o2);
+  dReal sign = dCalcVectorDot3(first, second) < 0 ? -1 : 1;
+  dAddScaledVectors3(both, first, second, oneWins ? isAnisotropic(a) : 1, oneWins ? isAnisotropic(b) : sign);
+  frictionAxis(contact->fdir1, both, contact->geom.normal);
 }
 `;
 
 const BELT = `/* Adds the motion of a geom's surface to a contact. "side" is 1 if the normal points out of that geom, else -1. */
 static void addBelt(dContact *contact, dGeomID geom, dReal side) {
   const dSurfaceParameters *belt = &materialOf(geom)->surface;
-  dVector3 normal, first, second, velocity;
+  dVector3 normal, direction, first, second, velocity;
   dCopyScaledVector3(normal, contact->geom.normal, side);
-  frictionAxis(first, geom, normal);
+  getDirection(direction, geom);
+  frictionAxis(first, direction, normal);
   dCalcVectorCross3(second, normal, first);
   dAddScaledVectors3(velocity, first, second, side * belt->motion1, side * belt->motion2);
   dCalcVectorCross3(second, contact->geom.normal, contact->fdir1);
@@ -80,16 +111,20 @@ export class Materials {
   readonly #surfaces: SurfaceDef[];
   readonly #indices = new Map<string, number>();
 
+  readonly #scene: Scene;
+
   constructor(scene: Scene) {
+    this.#scene = scene;
     this.#surfaces = [scene.surface ?? {}];
   }
 
   /** The C expression for a geom's material. A sensor has none. */
-  of({ surface, sensor, type }: GeomDef): string {
-    if (sensor || type === "ray") return "0";
+  of(def: GeomDef): string {
+    if (def.sensor || def.type === "ray") return "0";
+    const surface = ownSurface(this.#scene, def);
     if (!surface) return "&materials[0]";
     const key = JSON.stringify(surface);
-    if (!this.#indices.has(key)) this.#indices.set(key, this.#surfaces.push({ ...this.#surfaces[0], ...surface }) - 1);
+    if (!this.#indices.has(key)) this.#indices.set(key, this.#surfaces.push(surface) - 1);
     return `&materials[${this.#indices.get(key)}]`;
   }
 
@@ -97,8 +132,12 @@ export class Materials {
     return this.#surfaces.some((surface) => keys.some((key) => key in surface));
   }
 
+  get hasBelts(): boolean {
+    return this.#uses("motion1", "motion2");
+  }
+
   get #hasAxis(): boolean {
-    return this.#uses("fdir1", "motion1", "motion2");
+    return this.#uses("fdir1") || this.hasBelts;
   }
 
   get #hasMu2(): boolean {
@@ -138,7 +177,7 @@ export class Materials {
       ...larger.map((key) => `both->${key} = b->${key} > both->${key} ? b->${key} : both->${key};`),
       ...when(this.#uses("motionN"), "both->motionN += b->motionN;"),
       ...when(
-        this.#uses("motion1", "motion2"),
+        this.hasBelts,
         "both->motion1 = both->motion2 = 0;",
         "addBelt(contact, o1, -1);",
         "addBelt(contact, o2, 1);",
@@ -151,17 +190,14 @@ export class Materials {
     const body = [
       "dSurfaceParameters *both = &contact->surface;",
       "*both = materialOf(o1)->surface;",
-      ...when(
-        this.#hasAxis,
-        "frictionAxis(contact->fdir1, both->mode & dContactFDir1 ? o1 : o2, contact->geom.normal);",
-      ),
+      ...when(this.#hasAxis, "mixDirections(contact, o1, o2);"),
       ...(mixes ? this.#mixing : when(!this.#hasAxis, "(void)o2;")),
     ];
     return [
       "static const Material *materialOf(dGeomID geom) { return (const Material *)dGeomGetData(geom); }",
       "",
       ...when(this.#hasAxis, FRICTION_AXIS),
-      ...when(mixes && this.#uses("motion1", "motion2"), BELT),
+      ...when(mixes && this.hasBelts, BELT),
       ...when(mixes, "/* Where two surfaces differ, friction is their geometric mean and bounce the larger. */"),
       ...block("static void setSurface(dContact *contact, dGeomID o1, dGeomID o2)", body),
     ];

@@ -2,9 +2,10 @@ import type { Geom } from "../../binding/geom.js";
 import { add, IDENTITY, rotate, type Triple, toQuad, toTriple, ZERO } from "../../binding/math.js";
 import { equal } from "../../scene/equal.js";
 import { fitSpace } from "../../scene/fit-space.js";
-import type { GeomDef, SpaceDef } from "../../scene/format.js";
+import type { BodyDef, GeomDef, SpaceDef } from "../../scene/format.js";
 import type { Built, BuiltBody, Model } from "../../scene/model.js";
 import { jointLines } from "./joints.js";
+import { WideLimits } from "./limits.js";
 import type { Materials } from "./materials.js";
 import { massCall, shapeCode } from "./shapes.js";
 import { block, comment, indented, nameString, number, numbers, quaternion, Variables, vector, when } from "./text.js";
@@ -22,9 +23,24 @@ const filterLines = (target: string, { categoryBits, collideBits, enabled }: Geo
   ...when(enabled === false, `dGeomDisable(${target});`),
 ];
 
+/** A body's plain numbers, by what follows dBodySet in their setters' names. */
+const numbersOf = ({ sleepThresholds, ...def }: BodyDef) => ({
+  LinearDamping: def.linearDamping,
+  AngularDamping: def.angularDamping,
+  LinearDampingThreshold: def.linearDampingThreshold,
+  AngularDampingThreshold: def.angularDampingThreshold,
+  MaxAngularSpeed: def.maxAngularSpeed,
+  AutoDisableLinearThreshold: sleepThresholds?.speed,
+  AutoDisableAngularThreshold: sleepThresholds?.angularSpeed,
+  AutoDisableTime: sleepThresholds?.time,
+  AutoDisableSteps: sleepThresholds?.steps,
+  AutoDisableAverageSamplesCount: sleepThresholds?.samples,
+});
+
 const isZero = (value: Triple | undefined): boolean => equal(value ?? ZERO, ZERO);
 
 export class Parts {
+  readonly limits = new WideLimits();
   readonly #model: Model;
   readonly #materials: Materials;
   readonly #bodies = new Variables("body");
@@ -66,13 +82,17 @@ export class Parts {
           `${space} = dQuadTreeSpaceCreate(${outer}, center, extents, ${kind.depth ?? 6});`,
         ]);
       }
-      return [...lines, ...filterLines(`(dGeomID)${space}`, def)];
+      return [
+        ...lines,
+        ...when(def.sublevel, `dSpaceSetSublevel(${space}, ${def.sublevel});`),
+        ...filterLines(`(dGeomID)${space}`, def),
+      ];
     });
   }
 
   /** All but the name and the pose. ODE's body sits at the centre of mass, as the engine's does. */
   #bodyTraits(body: string, { def, object, center }: BuiltBody, geoms: BuiltGeom[]): string[] {
-    const mass = def.mass ?? 1;
+    const { mass = 1, linearDecay = 0, angularDecay = 0 } = def;
     const [{ def: only } = { def: undefined }, second] = geoms;
     const plain = only && !second && !only.sensor && !only.position && !only.quaternion && isZero(center);
     const fitted = plain && !def.inertia && !def.inertiaProducts && massCall(only, mass);
@@ -90,9 +110,12 @@ export class Parts {
       ...when(def.gravity === false, set("GravityMode", 0)),
       ...when(def.gyroscopic === false, set("GyroscopicMode", 0)),
       ...when(def.sleep === false, set("AutoDisableFlag", 0)),
-      ...when(def.linearDamping, set("LinearDamping", number(def.linearDamping ?? 0))),
-      ...when(def.angularDamping, set("AngularDamping", number(def.angularDamping ?? 0))),
-      ...when(def.maxAngularSpeed !== undefined, set("MaxAngularSpeed", number(def.maxAngularSpeed ?? 0))),
+      ...when(linearDecay || angularDecay, `setDecay(${body}, ${numbers([linearDecay, angularDecay])});`),
+      ...Object.entries(numbersOf(def)).flatMap(([what, value]) =>
+        value === undefined ? [] : set(what, number(value)),
+      ),
+      ...when(def.finiteRotation, set("FiniteRotationMode", 1)),
+      ...when(def.finiteRotationAxis, set("FiniteRotationAxis", vector(def.finiteRotationAxis ?? ZERO))),
     ];
   }
 
@@ -192,7 +215,8 @@ export class Parts {
       (this.#geomsOfBody.get(undefined) ?? []).flatMap((geom) => this.#named(geom, "0")),
       ...[...bodies.values()].filter(({ repeat }) => repeat === undefined).map((body) => this.#body(body)),
       ...[...this.#copies].map(([name, copies]) => this.#repeat(name, copies)),
-      ...[...joints.values()].map(({ def }) => jointLines(def, bodyOf)),
+      ...[...joints.values()].map(({ def }) => jointLines(def, bodyOf, this.limits)),
+      [...bodies.values()].flatMap(({ def }) => when(def.asleep, `dBodyDisable(${bodyOf(def.name)});`)),
     ];
   }
 }

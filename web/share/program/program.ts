@@ -1,3 +1,4 @@
+import { DEFAULT_SLEEP } from "../../binding/body-options.js";
 import { DEFAULT_GRAVITY, DEFAULT_TIMESTEP, type Scene, scriptOf } from "../../scene/format.js";
 import type { Model } from "../../scene/model.js";
 import type { Simulation } from "../../scene/simulation.js";
@@ -23,6 +24,9 @@ function omissionsOf({ scene, bodies, geoms, joints }: Model): string[] {
   const { sweep = true, substeps, warmStart, timestep = DEFAULT_TIMESTEP } = scene.world ?? {};
   const swept = sweep && [...bodies.values()].some(({ def }) => Math.hypot(...(def.velocity ?? [])) * timestep > FAST);
   const soft = [...joints.values()].filter(({ def }) => losesSoftness(def)).map(({ def }) => def.name);
+  const raised = [...joints.values()]
+    .filter(({ def }) => def.type === "plane2d" && def.offset)
+    .map(({ def }) => def.name);
   const senses = [...geoms.values()].some(({ def }) => def.sensor || def.type === "ray");
   return [
     ...when(scriptOf(scene).trim(), "The script, with its keys and parameters. What it does belongs in step()."),
@@ -30,6 +34,7 @@ function omissionsOf({ scene, bodies, geoms, joints }: Model): string[] {
     ...when(swept, "The sweep, so a fast body can pass through a thin static geom."),
     ...when(substeps || warmStart === false, "The settings substeps and warmStart, which only Nestbox has."),
     ...when(soft.length > 0, `The erp and cfm of joints that have none in ODE: ${soft.join(", ")}.`),
+    ...when(raised.length > 0, `The offset of plane2d joints, which ODE keeps at zero: ${raised.join(", ")}.`),
   ];
 }
 
@@ -61,6 +66,9 @@ function worldLines({ world = {} }: Scene): string[] {
     ...set("ERP", erp),
     ...set("CFM", cfm),
     ...set("AutoDisableFlag", Number(sleep)),
+    ...set("AutoDisableLinearThreshold", DEFAULT_SLEEP.speed),
+    ...set("AutoDisableAngularThreshold", DEFAULT_SLEEP.angularSpeed),
+    ...set("AutoDisableTime", DEFAULT_SLEEP.time),
     ...set("QuickStepNumIterations", world.iterations),
     ...set("ContactSurfaceLayer", world.surfaceLayer),
     ...set("ContactMaxCorrectingVel", world.maxCorrectingVelocity),
@@ -106,21 +114,29 @@ export function writeProgram(sim: Simulation): Program {
     ...when(uses("&mass"), "dMass mass;"),
     ...when(uses("geom = "), "dGeomID geom;"),
     ...when(model.joints.size, "dJointID joint;"),
+    ...when(uses("stop = "), "dJointID stop;"),
+    ...when(uses("addGround("), "dBodyID ground;"),
   ];
   const omissions = omissionsOf(model);
   const steps = Math.min(Math.round(DEFAULT_SECONDS / timestep), 100_000);
   const { fromStep, fromCallback } = traversal(model, parts);
   const picky = uses("&letsBodiesCollide");
+  const jointed = picky ? "areJointed(b1, b2)" : "dAreConnectedExcluding(b1, b2, dJointTypeContact)";
+  const decays = uses("setDecay(");
   const source = paragraphs([
     [
       ...heading(scene, omissions, steps),
-      ...["ode/ode.h", "stdio.h", "stdlib.h", "string.h"].map((header) => `#include <${header}>`),
+      ...["ode/ode.h", "math.h", "stdio.h", "stdlib.h", "string.h"].map((header) => `#include <${header}>`),
     ],
     ["enum { maxContacts = 16 };", `static const dReal timestep = ${number(timestep)};`],
     materials.declarations,
     [
       "/* ODE keeps a body at its centre of mass. The origin is where, from there, the scene has it. */",
-      ...block("typedef struct Entry", ["const char *name;", "dBodyID body;", "dVector3 origin;"], "} Entry;"),
+      ...block(
+        "typedef struct Entry",
+        ["const char *name;", "dBodyID body;", "dVector3 origin;", ...when(decays, "dReal linearDecay, angularDecay;")],
+        "} Entry;",
+      ),
       `static Entry bodies[${Math.max(model.bodies.size, 1)}];`,
       "static int bodyCount;",
     ],
@@ -131,12 +147,16 @@ export function writeProgram(sim: Simulation): Program {
     ],
     when(picky, ARE_JOINTED.trimEnd()),
     ...Object.entries(HELPERS).map(([mention, helper]) => when(uses(mention), helper)),
+    parts.limits.declarations,
     block("static void build(void)", paragraphs([locals, worldLines(scene), materials.settings, contents])),
     materials.functions,
-    [nearCallback(fromCallback, picky ? "areJointed(b1, b2)" : "dAreConnectedExcluding(b1, b2, dJointTypeContact)")],
+    [nearCallback(fromCallback, jointed, materials.hasBelts)],
     block("static void step(void)", [
       ...fromStep,
+      ...when(decays, "decayForHalfStep();"),
       `dWorld${scene.world?.solver === "exact" ? "" : "Quick"}Step(world, timestep);`,
+      ...parts.limits.counting,
+      ...when(decays, "decayForHalfStep();"),
       "dJointGroupEmpty(contactGroup);",
     ]),
     [ending(parts.space(scene.space.name), steps)],

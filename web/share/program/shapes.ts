@@ -69,6 +69,8 @@ export function shapeCode(def: GeomDef, geom: Geom, space: string): ShapeCode {
           ...table("dTriIndex indices", def.indices),
           "dTriMeshDataID data = dGeomTriMeshDataCreate();",
           `dGeomTriMeshDataBuildSingle(data, ${vertices}, indices, ${def.indices.length}, 3 * sizeof(dTriIndex));`,
+          "/* ODE needs the angles between the faces when a convex geom meets the mesh. */",
+          "dGeomTriMeshDataPreprocess2(data, 1U << dTRIDATAPREPROCESS_BUILD_FACE_ANGLES, 0);",
         ],
         create: `dCreateTriMesh(${space}, data, 0, 0, 0)`,
       };
@@ -78,7 +80,7 @@ export function shapeCode(def: GeomDef, geom: Geom, space: string): ShapeCode {
         setup: [
           ...table("float heights", def.heights),
           "dHeightfieldDataID data = dGeomHeightfieldDataCreate();",
-          `dGeomHeightfieldDataBuildSingle(data, heights, 0, ${numbers([...def.size, ...def.samples])}, 1, 0, ${number(def.thickness ?? 1)}, 0);`,
+          `dGeomHeightfieldDataBuildSingle(data, heights, 0, ${numbers([...def.size, ...def.samples])}, 1, 0, ${number(def.thickness ?? 1)}, ${Number(def.wrap ?? false)});`,
         ],
         create: `dCreateHeightfield(${space}, data, 1)`,
       };
