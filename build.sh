@@ -14,9 +14,10 @@ WASM_LDFLAGS="-Os -msimd128 -mbulk-memory -mnontrapping-fptoint --no-entry -sSTA
 -sMALLOC=emmalloc -Wl,--wrap=emscripten_resize_heap"
 
 # What runs in every step is optimised for speed, and the rest for size.
-WASM_HOT='^c/src/(narrow/(boxes|clip|cloud|collide|convex|convexes|epa|gjk|nearest|plane|round|surface)|solver/(block|flight|impact|wide.*)|'\
-'solver/(colouring|contact_rows|soft.*)|space/(collide|hash|repair|tree)|collision/(pass|touch|walk)|shape/(shape|mesh_tree)|'\
-'world/(cache|contact_joints|finish|renew|reports)|base/(sort|team|trace)|geom/collide|joint/group)\.c$'
+WASM_HOT='^c/src/(narrow/(boxes|clip|cloud|collide|convex|convexes|epa|gjk|nearest|plane|round|surface)|'\
+'solver/(cholesky|colouring|contact_batches|flight|newton|solver_bodies|wide.*)|space/(collide|hash|repair|tree)|'\
+'collision/(measure|pass|touch|walk)|shape/(shape|mesh_tree)|world/(cache|contact_joints|finish|islands|renew|reports)|'\
+'stepping/(outcome|problems)|base/(sort|team|trace)|geom/(collide|geom)|joint/group)\.c$'
 
 usage() {
   cat <<'TEXT'

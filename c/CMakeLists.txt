@@ -39,6 +39,10 @@ target_include_directories(nestbox
   PRIVATE src)
 target_link_libraries(nestbox PUBLIC m Threads::Threads)
 
+if(NESTBOX_TESTS OR NESTBOX_FUZZ)
+  target_compile_definitions(nestbox PRIVATE NB_VALIDATE)
+endif()
+
 include(cmake/install.cmake)
 
 if(NESTBOX_COVERAGE)

@@ -18,8 +18,8 @@ static struct {
 } rig;
 
 static inline void setSurface(dReal mu, dReal bounce) {
-  rig.surface = (dSurfaceParameters){
-      .mode = dContactApprox1 | (bounce > 0 ? dContactBounce : 0), .mu = mu, .bounce = bounce, .bounce_vel = 0.2F};
+  rig.surface =
+      (dSurfaceParameters){.mode = dContactApprox1 | (bounce > 0 ? dContactBounce : 0), .mu = mu, .bounce = bounce};
   nbWorldSetSurface(rig.world, &rig.surface);
 }
 

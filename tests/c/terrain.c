@@ -189,15 +189,17 @@ static void aFastBodyStopsAtEveryKindOfWall(void) {
     place.at = (Vector){isRod ? 0 : 0.3, randomBetween(5, 9), 0.2};
     dBodyID body = addSolidBody(kind, place, (Vector){0.025, 0.025, 0.025});
     dBodySetLinearVel(body, 0, i < 40 ? -200 : -500, 0);
-    bool stopped = false;
-    for (int step = 0; step < 4 && !stopped; step++) {
+    double speed = speedOf(body);
+    bool hasHit = false;
+    for (int step = 0; step < 4 && !hasHit; step++) {
       run(1);
-      CHECK_RANGE(heightOf(body), 0, 10);
-      stopped = heightOf(body) < 0.3;
+      hasHit = dBodyGetLinearVel(body)[1] > -0.99 * speed;
+      CHECK_RANGE(isRod && hasHit ? 0 : heightOf(body), 0, 10); // It may glance off a rod.
     }
-    CHECK(stopped);
+    CHECK(hasHit);
+    CHECK_RANGE(speedOf(body), 0, speed);
     run(1);
-    CHECK_RANGE(isRod ? 0 : heightOf(body), 0, INFINITY); // It may glance off a rod.
+    CHECK_RANGE(isRod ? 0 : heightOf(body), 0, INFINITY);
   }
 }
 

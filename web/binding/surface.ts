@@ -33,7 +33,7 @@ export interface Surface {
 }
 
 export const DEFAULT_MU = 0.6;
-export const DEFAULT_BOUNCE_VELOCITY = 0.2;
+export const DEFAULT_BOUNCE_VELOCITY = 0;
 
 /** The bits of dSurfaceParameters.mode. */
 export const SurfaceMode = {

@@ -14,7 +14,7 @@ extern "C" {
 #endif
 
 /* Changes whenever the same input could give other bits. */
-#define NB_ENGINE_VERSION 1
+#define NB_ENGINE_VERSION 2
 
 typedef struct nbContext nbContext;
 

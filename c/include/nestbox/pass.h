@@ -21,8 +21,8 @@ typedef enum nbStepper { nbStepperQuick, nbStepperExact } nbStepper;
 /* Collides `root` (which may be NULL) and steps the world by `dt` seconds. Geoms on the bodies of other worlds are
  * ignored. Contact joints that exist act as well. Returns 0 after an error, with no body moved.
  *
- * Beyond what a near callback can do, the pass finds contacts just before they close, keeps fast bodies out of static
- * geoms, and wakes a sleeping body when its support or gravity changes. */
+ * Beyond what a near callback can do, the pass finds contacts just before they close, keeps bodies from passing through
+ * each other, and wakes a sleeping body when its support or gravity changes. */
 int nbWorldAdvance(dWorldID world, dSpaceID root, dReal dt);
 
 void nbWorldSetStrategy(dWorldID world, nbStrategy strategy);
@@ -30,7 +30,7 @@ nbStrategy nbWorldGetStrategy(dWorldID world);
 void nbWorldSetStepper(dWorldID world, nbStepper stepper);
 nbStepper nbWorldGetStepper(dWorldID world);
 
-/* Whether fast bodies are swept against static geoms. On by default. */
+/* Whether moving geoms are swept, to find what they meet within a step. On by default. */
 void nbWorldSetSweeping(dWorldID world, int on);
 int nbWorldGetSweeping(dWorldID world);
 
@@ -84,7 +84,7 @@ enum {
 typedef struct nbContactInfo {
   uint32_t geom1, geom2; /* Handle ids. The normal pushes the first out of the second. */
   uint32_t flags;
-  dReal depth; /* At the start of the step. For a ray, the distance from its start. */
+  dReal depth; /* As last measured in the step. For a ray, the distance from its start. */
   dReal position[3], normal[3];
   dReal normalImpulse;      /* N s over the whole step; divide by dt for the force. */
   dReal frictionImpulse[3]; /* On the first geom. */

@@ -51,20 +51,28 @@ typedef enum nbTraceKind {
   nbTraceJoint,
   /* Poses were written back. a: the world. Bodies moved. */
   nbTraceIntegrate,
-  /* A fast geom a was stopped at b. Start (3), intended end (3), the fraction of the way that it got. */
+  /* A sweep found that geom a meets b. Start (3), intended end (3), the fraction of that way at which they meet. */
   nbTraceSweep,
   /* The island of body a. Bodies in it. */
   nbTraceWake,
   nbTraceSleep,
   /* dJointGroupEmpty. a: the group. Joints destroyed. */
-  nbTraceGroupEmpty
+  nbTraceGroupEmpty,
+  /* How an island came out. a: one of its bodies. Flags: an nbIslandMethod. Bodies, manifolds, joints, sub-steps,
+   * error, 1 if it was capped. */
+  nbTraceIsland
 } nbTraceKind;
 
 /* Why the built-in pass went no further with a pair. */
 enum { nbSkipJointed = 1, nbSkipResting = 2 };
 enum { nbAxisFace1 = 0, nbAxisFace2 = 1, nbAxisEdges = 2, nbAxisCached = 3, nbAxisOther = 4, nbAxisChosen = 256 };
 enum { nbClipReference = 0, nbClipIncident = 1, nbClipResult = 2 };
-enum { nbSolveSoftly = 0, nbSolveDirect = 1, nbSolveFallback = 2 /* dWorldStep had to iterate. */ };
+enum {
+  nbSolveSoftly = 0,   /* By the iterative solver. */
+  nbSolveDirect = 1,   /* By dWorldStep. */
+  nbSolveFallback = 2, /* dWorldStep had to iterate. */
+  nbSolveRigidly = 3   /* By the quick stepper's direct solver. */
+};
 enum { nbImpulseBodies = 256 };
 
 enum { nbTraceValueCount = 12 };

@@ -53,10 +53,17 @@ typedef struct nbWorldTotals {
 /* Sums over the dynamic bodies. */
 void nbWorldGetTotals(dWorldID world, nbWorldTotals *totals);
 
-/* Sub-steps of dWorldQuickStep. 0, the default, takes them from the iteration count (20 means 240 a second) and adds
- * more for islands with a large mass ratio. Any other count, up to 256, is used as it is. */
+/* The least number of sub-steps that dWorldQuickStep takes, up to 256. An island whose error calls for more gets more.
+ * 0, the default, leaves the count to the engine, which starts from the iteration count: 20 means 240 a second. */
 void nbWorldSetSubsteps(dWorldID world, int count);
 int nbWorldGetSubsteps(dWorldID world);
+
+/* The cap on the work that one step may add to that least, for islands whose error is too large. Work is counted and
+ * not timed, so it is the same on every machine: one contact point for one sub-step is 1. At the cap, islands get
+ * softer or lose energy. With 0, every island gets just the least. */
+enum { nbDefaultMaxWork = 300000, nbLargestMaxWork = 100000000 };
+void nbWorldSetMaxWork(dWorldID world, int work);
+int nbWorldGetMaxWork(dWorldID world);
 
 /* Whether dWorldQuickStep starts from the last step's impulses. On by default. */
 void nbWorldSetWarmStarting(dWorldID world, int on);
@@ -72,9 +79,34 @@ typedef struct nbWorldStats {
   int boundsTests, nearPairs, narrowTests, recycledPairs, sweeps; /* Of the built-in pass. */
   int manifolds, contacts, joints, colours, mostSubsteps;
   float broadTime, narrowTime, islandTime, solveTime, finishTime, sweepTime;
+  int islands, cappedIslands;
+  int work;    /* Beyond the least; see nbWorldSetMaxWork. */
+  float error; /* The greatest of any island. */
 } nbWorldStats;
 
 void nbWorldGetStats(dWorldID world, nbWorldStats *stats);
+
+typedef enum nbIslandMethod {
+  nbIslandIterative, /* Sub-steps of stiff springs. */
+  nbIslandDirect,    /* Sub-steps with rigid constraints, all solved at once. */
+  nbIslandWorldStep  /* dWorldStep. */
+} nbIslandMethod;
+
+/* Bodies that contacts and joints tied together in the last step, and how they were solved. */
+typedef struct nbIslandInfo {
+  uint32_t body; /* The handle id of one of them. */
+  int bodies, manifolds, joints;
+  int method; /* An nbIslandMethod. */
+  int substeps;
+  int capped;  /* 1 if it needed more work than the cap had left. */
+  float error; /* The deepest overlap or widest joint gap left, as a share of the size of its bodies, or in radians. */
+} nbIslandInfo;
+
+/* The islands of the last step. The array moves with each step, and on a restore. `count` may be NULL. */
+const nbIslandInfo *nbWorldGetIslands(dWorldID world, int *count);
+
+/* The place of the body's island among those, or -1 if it was in none. */
+int nbBodyGetIsland(dBodyID body);
 
 #ifdef __cplusplus
 }

@@ -57,13 +57,20 @@ void *nbScratchTake(nbScratch *scratch, size_t count, size_t itemSize);
 bool nbScratchFailed(const nbScratch *scratch);
 #define nbScratchArray(scratch, Type, count) ((Type *)nbScratchTake(scratch, (size_t)(count), sizeof(Type[1])))
 
-/* Doubles an nbArray whose items are in scratch. */
-bool nbGrowScratchArray(nbScratch *scratch, void *items, int *capacity, size_t itemSize);
+/* The same, zeroed. */
+void *nbScratchTakeZeroed(nbScratch *scratch, size_t count, size_t itemSize);
+#define nbZeroedScratchArray(scratch, Type, count)                                                                     \
+  ((Type *)nbScratchTakeZeroed(scratch, (size_t)(count), sizeof(Type[1])))
 
-/* Makes room for one more item in such an array. */
-#define nbRoomForOne(scratch, array)                                                                                   \
-  ((array).count < (array).capacity ||                                                                                 \
-   nbGrowScratchArray(scratch, &(array).items, &(array).capacity, nbItemSize((array).items)))
+/* Grows an nbArray whose items are in scratch to twice its size, or to `wanted` items if that is more. */
+bool nbGrowScratchArray(nbScratch *scratch, void *items, int *capacity, int wanted, size_t itemSize);
+
+/* Makes room for `more` further items. */
+#define nbRoomFor(scratch, array, more)                                                                                \
+  ((array).count + (more) <= (array).capacity ||                                                                       \
+   nbGrowScratchArray(scratch, &(array).items, &(array).capacity, (array).count + (more), nbItemSize((array).items)))
+
+#define nbRoomForOne(scratch, array) nbRoomFor(scratch, array, 1)
 
 /* ---- Objects ---- */
 

@@ -109,10 +109,16 @@ void *nbScratchTake(nbScratch *scratch, size_t count, size_t itemSize) {
   return items;
 }
 
+void *nbScratchTakeZeroed(nbScratch *scratch, size_t count, size_t itemSize) {
+  void *items = nbScratchTake(scratch, count, itemSize);
+  return items ? memset(items, 0, count * itemSize) : NULL;
+}
+
 bool nbScratchFailed(const nbScratch *scratch) { return !scratch || scratch->failed; }
 
-bool nbGrowScratchArray(nbScratch *scratch, void *items, int *capacity, size_t itemSize) {
-  size_t grown = *capacity ? 2 * (size_t)*capacity : 64;
+bool nbGrowScratchArray(nbScratch *scratch, void *items, int *capacity, int wanted, size_t itemSize) {
+  size_t grown = *capacity ? 2 * (size_t)*capacity : 16;
+  grown = grown < (size_t)wanted ? (size_t)wanted : grown;
   void *old, *larger = nbScratchTake(scratch, grown > INT_MAX / 2 ? SIZE_MAX : grown, itemSize);
   if (!larger) {
     return false;

@@ -80,13 +80,6 @@ void dBodyCopyQuaternion(dBodyID body, dQuaternion result) {
   nbCopyResult(__func__, result, motionOf(__func__, body)->quaternion, 4);
 }
 
-void dBodySetAngularVel(dBodyID body, dReal x, dReal y, dReal z) {
-  if (GIVEN(body) && nbCheckFinite3(__func__, "the angular velocity", x, y, z)) {
-    nbVecTo(body->motion.spin, nbVec(x, y, z));
-    nbNotePush(body);
-  }
-}
-
 /* ---- Between the body's frame and the world's ---- */
 
 static nbVec3 localPointVelocity(const nbMotion *motion, nbVec3 point) {

@@ -26,12 +26,35 @@ typedef struct nbSleepRule {
 } nbSleepRule;
 
 enum {
-  nbBodyDamped = 1,    /* Its damping or speed limit can change something. */
-  nbBodyStopped = 2,   /* Waiting for nbWorldTakeStoppedBody. */
-  nbBodyDrifting = 16, /* Its last step moved it further than its velocity explains. */
-  nbBodyDisturbed = 8, /* An edit has put something in its way. */
-  nbBodyTeleported = 4 /* The user has moved it since its last step. */
+  nbBodyDamped = 1,     /* Its damping or speed limit can change something. */
+  nbBodyStopped = 2,    /* Waiting for nbWorldTakeStoppedBody. */
+  nbBodyTeleported = 4, /* The user has moved it since its last step. */
+  nbBodyDisturbed = 8,  /* An edit has put something in its way. */
+  nbBodyDrifting = 16,  /* Its last step moved it further than its velocity explains. */
+  nbBodyKicked = 32,    /* The user has set its velocity since its last step. */
+  nbBodyHeld = 64,      /* It had a contact or a joint in its last step. */
+  nbBodyPushed = 128    /* It had a force or a torque in its last step. */
 };
+
+/* What applied_forces.c remembers of a force, or of a torque. */
+typedef struct nbAppliedForce {
+  nbVec3 last, lastVelocity;
+  nbVec3 baseline;      /* The part that is taken to be constant. */
+  bool startedFromRest; /* And it has not changed since. */
+} nbAppliedForce;
+
+/* What a body's island needed in its last step. Islands are found afresh in each step, so their bodies remember. */
+typedef struct nbEffort {
+  uint32_t step;     /* The last in which it was in one. */
+  int island;        /* Its place in the reports of that step. */
+  dReal substep;     /* s: a good length for the direct solver, or 0 if that has not been used. */
+  dReal work;        /* This body's share of what the direct solver took. */
+  dReal coreSag;     /* If not 0, it needs a core; see nbIterativeOptions. */
+  uint8_t hold;      /* Steps for which the iterative solver is not tried. */
+  uint8_t cooldown;  /* Steps for which the direct one is not. */
+  uint8_t doublings; /* Of the iterative solver's sub-steps. */
+  int8_t streak;     /* Steps in a row that have asked for more doublings, or if negative, for fewer. */
+} nbEffort;
 
 /* In the order of use, so that position, rotation and velocities share a cache line, as does what a pair asks about. */
 struct dxBody {
@@ -43,6 +66,7 @@ struct dxBody {
   int awakeIndex; /* -1 while it is disabled. */
   int slot;
   uint32_t flags;
+  nbEffort effort;
   void (*moved)(dBodyID body);
   int idleSteps;
   nbSleepRule sleep;
@@ -55,6 +79,7 @@ struct dxBody {
   int firstContact;
   void *data;
   dReal mass, inertia[6]; /* As given: xx, yy, zz, xy, xz, yz. */
+  nbAppliedForce appliedForce, appliedTorque;
 };
 
 typedef struct nbPoseSlot {
@@ -66,9 +91,9 @@ struct dxWorld {
   nbSolverSettings solver;
   nbDamping damping;
   nbSleepRule sleep;
-  int iterations, substeps;
+  int iterations, substeps, maxWork;
   dReal overRelaxation;
-  dReal lastDt; /* How far ahead bounds look. */
+  dReal lastDt;
   void *data;
 
   /* These four have room for every slot. */
@@ -88,9 +113,10 @@ struct dxWorld {
   uint32_t stepCount;
   bool stepping;
   unsigned threadLimit; /* ODE's, kept only to be read back. */
-  bool hadTower;        /* When islands were last found. */
+  bool hasForces;       /* Some body has, or once had, a force or a torque. */
   bool checksSpeeds; /* Some body has, or once had, a decay, a maximum angular speed, or a push that could overflow. */
   nbWorldStats stats;
+  nbArray(nbIslandInfo) islands; /* Of the last step. */
 
   struct {
     nbStrategy strategy;
@@ -99,7 +125,9 @@ struct dxWorld {
     nbMaterial surface;
     /* As the last pass saw them. */
     nbVec3 gravity;
+    dReal dt; /* How far ahead geoms reach; 0 while the pass has not run. */
     uint32_t root, edits, walk;
+    uint32_t trackings; /* Counts the trackers that have been started. */
     bool changed;
   } pass;
 };
@@ -142,11 +170,19 @@ static inline dReal nbSpeedAfter(const nbMotion *motion, dReal dt) {
   return nbMax(nbMax(most[0], most[1]), most[2]);
 }
 
-/* Call after the user has changed a body's velocity, forces or mass. Steps then need not look for runaways otherwise.
- */
+/* Call after the user has changed a body's velocity, forces or mass. Steps then need not look for runaways. */
 static inline void nbNotePush(const nbBody *body) {
   body->world->checksSpeeds |= !(nbSpeedAfter(&body->motion, nbLongestStep) < nbFastest);
 }
+
+static inline bool nbHasForce(const nbMotion *motion) {
+  return nbAny((nbLoad(motion->force) != 0) | (nbLoad(motion->torque) != 0));
+}
+
+/* ---- applied_forces.c ---- */
+
+/* Sets the motion's sampled force and torque for the step that is beginning. */
+void nbSampleForces(nbBody *body, dReal dt);
 
 /* ---- damping.c ---- */
 

@@ -11,6 +11,11 @@ static nbVec3 toWorld(const nbBody *body, nbVec3 a, Axes axes) {
   return axes == inBody ? nbVectorToWorld(&body->motion.pose, a) : a;
 }
 
+static void noteForce(const nbBody *body) {
+  body->world->hasForces = true;
+  nbNotePush(body);
+}
+
 static void accumulate(dReal *sum, nbVec3 a) { nbVecTo(sum, nbAdd(nbVecFrom(sum), a)); }
 
 static void addForce(const char *function, nbBody *body, nbVec3 force, Axes forceAxes, nbVec3 point, Axes pointAxes) {
@@ -19,14 +24,14 @@ static void addForce(const char *function, nbBody *body, nbVec3 force, Axes forc
     force = toWorld(body, force, forceAxes);
     accumulate(body->motion.force, force);
     accumulate(body->motion.torque, nbCross(arm, force));
-    nbNotePush(body);
+    noteForce(body);
   }
 }
 
 static void addTorque(const char *function, nbBody *body, nbVec3 torque, Axes axes) {
   if (checkVector(function, body, "the torque", torque)) {
     accumulate(body->motion.torque, toWorld(body, torque, axes));
-    nbNotePush(body);
+    noteForce(body);
   }
 }
 
@@ -60,24 +65,21 @@ void dBodyAddRelTorque(dBodyID body, dReal x, dReal y, dReal z) { addTorque(__fu
 void dBodySetForce(dBodyID body, dReal x, dReal y, dReal z) {
   if (checkVector(__func__, body, "the force", nbVec(x, y, z))) {
     nbVecTo(body->motion.force, nbVec(x, y, z));
-    nbNotePush(body);
+    noteForce(body);
   }
 }
 
 void dBodySetTorque(dBodyID body, dReal x, dReal y, dReal z) {
   if (checkVector(__func__, body, "the torque", nbVec(x, y, z))) {
     nbVecTo(body->motion.torque, nbVec(x, y, z));
-    nbNotePush(body);
+    noteForce(body);
   }
 }
 
 static void addImpulse(const char *function, nbBody *body, nbVec3 linear, nbVec3 angular) {
   nbMotion *motion = &body->motion;
-  nbQuat axes = nbQuatMul(nbQuatFrom(motion->quaternion), nbQuatFrom(motion->principal));
-  nbVec3 along = nbUnrotate(axes, angular), moments = nbVecFrom(motion->inverseMoments);
-  nbVec3 turn = nbRotate(axes, nbVec(along.x * moments.x, along.y * moments.y, along.z * moments.z));
   nbVec3 velocity = nbAddScaled(nbVecFrom(motion->velocity), linear, motion->inverseMass);
-  nbVec3 spin = nbAdd(nbVecFrom(motion->spin), turn);
+  nbVec3 spin = nbAdd(nbVecFrom(motion->spin), nbSpinFromImpulse(motion, angular));
   if (!nbVecIsFinite(velocity) || !nbVecIsFinite(spin)) {
     nbReportError(function, "the impulse is too large for this body; its velocity would not be finite");
     return;

@@ -62,6 +62,7 @@ void nbApplyMass(nbBody *body, bool dynamic) {
   for (int i = 0; i < 3; i++) {
     motion->inverseMoments[i] = dynamic ? (dReal)(1 / principal.moments[anisotropic ? i : 1]) : 0;
   }
+  motion->size = (dReal)__builtin_sqrt(principal.moments[2] / body->mass);
   motion->inverseMass = dynamic ? 1 / body->mass : 0;
   motion->flags = (motion->flags & ~(uint32_t)nbMotionAnisotropic) | (dynamic && anisotropic ? nbMotionAnisotropic : 0);
   nbNotePush(body);

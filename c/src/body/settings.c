@@ -30,6 +30,7 @@ WORLD_PROPERTY(dWorld, QuickStepNumIterations, int, iterations, 0, ANY)
 WORLD_PROPERTY(dWorld, QuickStepW, dReal, overRelaxation, 0, 2)
 WORLD_PROPERTY(dWorld, StepIslandsProcessingMaxThreadCount, unsigned, threadLimit, 0, ANY)
 WORLD_PROPERTY(nbWorld, Substeps, int, substeps, 0, 256)
+WORLD_PROPERTY(nbWorld, MaxWork, int, maxWork, 0, nbLargestMaxWork)
 WORLD_PROPERTY(nbWorld, WarmStarting, int, solver.warmStarting, -ANY, ANY)
 
 static void noteDamping(nbBody *body) {
@@ -37,6 +38,8 @@ static void noteDamping(nbBody *body) {
   bool actsBeforeStep = nbIsFinite(damping->maxSpin) || damping->linearDecay != 0 || damping->angularDecay != 0;
   bool damped = actsBeforeStep || damping->linear != 0 || damping->angular != 0;
   body->motion.maxSpin = damping->maxSpin;
+  body->motion.flags &= ~(uint32_t)nbMotionSpinLimited;
+  body->motion.flags |= nbIsFinite(damping->maxSpin) ? nbMotionSpinLimited : 0;
   body->world->checksSpeeds |= actsBeforeStep;
   body->flags = damped ? body->flags | nbBodyDamped : body->flags & ~(uint32_t)nbBodyDamped;
 }

@@ -19,7 +19,7 @@ static void replayInterior(Replay *replay, const nbGeom *geom);
 
 static void replayPair(Replay *replay, nbGeom *a, nbGeom *b) {
   if (replay->visits >= nbMostVisits || (!holds(a, replay->target) && !holds(b, replay->target)) ||
-      ((a->flags | b->flags) & nbGeomDisabled) || !nbMayTouch(a, b, a->reach + b->reach) || replay->budget-- <= 0) {
+      ((a->flags | b->flags) & nbGeomDisabled) || !nbMayMeet(a, b) || replay->budget-- <= 0) {
     return;
   }
   const nbContainer *left = nbOpens(a, b) ? (const nbContainer *)a : NULL;

@@ -1,10 +1,8 @@
-/* nbWorldAdvance, its settings, and the contacts that it leaves. */
+/* The built-in pass at the start of a step: from the spaces to the step's contacts. */
 #include "collision/pass.h"
 
 #include "base/team.h"
 #include "geom/waking.h"
-
-#define GIVEN(world) nbCheckGiven(__func__, "world", world)
 
 /* Pair i fills contact i with its first manifold, or with a count of 0. */
 typedef struct Updating {
@@ -12,17 +10,8 @@ typedef struct Updating {
   nbContact *contacts;
   nbContactSource *sources;
   _Atomic int extra;    /* Manifolds beyond the first of each pair. */
-  _Atomic bool special; /* Some pair has those, or a surface of its own. */
+  _Atomic bool special; /* Some pair has those, a surface of its own, a sensor or a user's collider. */
 } Updating;
-
-NB_INLINE nbContact contactOf(const nbStep *step, nbPair *pair, int manifold) {
-  nbContact contact = {.ends.motion = {pair->motions[0], pair->motions[1]},
-                       .manifold = &nbManifoldsOf(pair)[manifold].manifold,
-                       .surface = &step->world->pass.surface};
-  contact.count = contact.manifold->count;
-  nbNumberEnds(&contact.ends);
-  return contact;
-}
 
 enum { burst = 16 };
 
@@ -43,10 +32,15 @@ static void fetchPairs(const nbContactSource *sources, int count) {
   }
 }
 
+static bool isSpecial(const nbPair *pair) {
+  return pair->count > 1 || pair->hasSurface || pair->isCustom || (pair->flags & nbContactSensor);
+}
+
 static void updatePairs(void *argument, int begin, int end) {
   Updating *updating = argument;
   nbCollision *pass = updating->pass;
-  nbTouchCounts counts = {0, 0};
+  const nbOutlook outlook = {.duration = pass->step->dt};
+  nbTouchCounts counts = {0};
   int extra = 0;
   bool special = false;
   for (int i = begin; i < end; i++) {
@@ -54,45 +48,59 @@ static void updatePairs(void *argument, int begin, int end) {
       fetchPairs(updating->sources + i, nbMinInt(burst, end - i));
     }
     nbPair *pair = updating->sources[i].pair;
-    if (!pass->step->trace && !nbUpdatePair(pass->step, pair, NULL, &counts)) {
+    if (!pass->step->trace && !nbUpdatePair(pass->step, pair, &outlook, NULL, &counts)) {
       pass->failed = true;
     }
     if (pair->count > 0 && !(pair->flags & nbContactSensor)) {
-      updating->contacts[i] = contactOf(pass->step, pair, 0);
+      updating->contacts[i] = nbContactOf(pass->step, pair, 0);
+      updating->sources[i] = nbSourceOf(pair, 0);
       extra += pair->count - 1;
-      special |= pair->count > 1 || pair->hasSurface;
     } else {
       updating->contacts[i].count = 0;
     }
+    special |= isSpecial(pair);
   }
-  pass->narrowTests += counts.narrowTests;
-  pass->recycled += counts.recycled;
+  nbAddCounts(pass, &counts);
   updating->extra += extra;
   if (special) {
     updating->special = true;
   }
 }
 
-/* Gives the contacts from `first` on their own surfaces, and appends their pairs' further manifolds. */
-static bool completeContacts(nbStep *step, int first, int extra) {
+/* Appends the further manifolds of the pairs from `first` on, and lists their idle sensors. */
+static bool addSpecialContacts(nbCollision *pass, int first, int extra) {
+  nbStep *step = pass->step;
   if (!nbReserveContacts(step, extra)) {
     return false;
   }
-  for (int i = first, end = step->contactCount; i < step->contactCount; i++) {
+  for (int i = first, end = step->contactCount; i < end; i++) {
     nbPair *pair = step->sources[i].pair;
-    for (int manifold = 1; i < end && manifold < pair->count; manifold++) {
-      step->sources[step->contactCount] = step->sources[i];
-      step->contacts[step->contactCount++] = contactOf(step, pair, manifold);
+    bool senses = pair->flags & nbContactSensor;
+    if (senses && pair->count == 0 && (pair->motions[0] || pair->motions[1]) &&
+        nbRoomForOne(step->scratch, pass->sensing)) {
+      pass->sensing.items[pass->sensing.count++] = pair;
     }
-    if (pair->hasSurface) {
-      step->contacts[i].surface = nbMaterialFor(step, pair, step->contacts[i].manifold->normal);
+    for (int manifold = 1; !senses && manifold < pair->count; manifold++) {
+      step->sources[step->contactCount] = nbSourceOf(pair, manifold);
+      step->contacts[step->contactCount++] = nbContactOf(step, pair, manifold);
     }
   }
   return !nbScratchFailed(step->scratch);
 }
 
+static void dropEmptyContacts(nbStep *step, int first) {
+  int kept = first;
+  for (int i = first; i < step->contactCount; i++) {
+    if (step->contacts[i].count > 0) {
+      step->sources[kept] = step->sources[i];
+      step->contacts[kept++] = step->contacts[i];
+    }
+  }
+  step->contactCount = kept;
+}
+
 /* Pairs are taken in the order of their records, which is that of memory, and is the same for every kind of space. */
-static bool addContacts(nbCollision *pass) {
+static bool addContacts(nbCollision *pass, bool *special) {
   nbStep *step = pass->step;
   int first = step->contactCount, count = 0;
   if (pass->failed || !nbReserveContacts(step, pass->foundCount)) {
@@ -101,145 +109,98 @@ static bool addContacts(nbCollision *pass) {
   Updating updating = {.pass = pass, .contacts = step->contacts + first, .sources = step->sources + first};
   for (int word = 0; word < pass->found.count; word++) {
     for (uint32_t bits = pass->found.items[word]; bits; bits &= bits - 1) {
-      updating.sources[count++] = (nbContactSource){nbPairAt(pass->cache, 32 * word + __builtin_ctz(bits)), NULL};
+      updating.sources[count++] = (nbContactSource){.pair = nbPairAt(pass->cache, 32 * word + __builtin_ctz(bits))};
     }
   }
   nbParallelFor(updatePairs, &updating, count, 64);
-  int kept = 0;
-  for (int i = 0; i < count; i++) {
-    nbContact contact = updating.contacts[i];
-    updating.sources[kept] = updating.sources[i];
-    updating.contacts[kept] = contact;
-    kept += contact.count > 0;
+  step->contactCount += count;
+  *special |= updating.special;
+  bool added = !pass->failed && (!updating.special || addSpecialContacts(pass, first, updating.extra));
+  dropEmptyContacts(step, first);
+  return added;
+}
+
+static bool applyMaterials(nbStep *step) {
+  for (int i = 0; i < step->contactCount; i++) {
+    nbContact *contact = &step->contacts[i];
+    const nbPair *pair = step->sources[i].pair;
+    contact->material = pair->hasSurface ? nbMaterialFor(step, pair, contact->manifold->normal) : contact->material;
+    contact->isJoint = pair->isCustom;
   }
-  step->contactCount += kept;
-  return !pass->failed && (!updating.special || completeContacts(step, first, updating.extra));
+  return !nbScratchFailed(step->scratch);
+}
+
+/* A geom's reach depends on the length of the step and on gravity. */
+static void updateReach(const nbStep *step) {
+  nbWorld *world = step->world;
+  if (world->pass.dt != step->dt || nbAny(nbWiden(world->pass.gravity) != nbWiden(world->solver.gravity))) {
+    world->pass.dt = step->dt;
+    for (int i = 0; i < world->awake.count; i++) {
+      nbQueueGeoms(world->awake.items[i]);
+    }
+  }
 }
 
 /* A body that wakes brings pairs with it that the walk has passed over, so the walk is made again until none does. */
-static bool collide(nbCollision *pass) {
+bool nbCollide(nbCollision *pass) {
   nbStep *step = pass->step;
   nbWorld *world = step->world;
   if (!nbNeedCache(world->object.context, &world->passCache)) {
     return false;
   }
   pass->cache = world->passCache;
+  pass->cache->passing.count = 0;
+  updateReach(step);
   if (!nbApplyEdits(pass) || !nbSpreadWaking(step)) {
     return false;
   }
+  bool special = false;
   for (int awake = -1; pass->root && awake < world->awake.count;) {
     awake = world->awake.count;
+    nbPrepareBodies(step);
     nbWalkSpaces(pass, step->trace);
     nbEndPhase(step, &world->stats.broadTime);
-    if (!addContacts(pass) || !nbSpreadWaking(step)) {
+    if (!addContacts(pass, &special) || !nbSpreadWaking(step)) {
       return false;
     }
     nbEndPhase(step, &world->stats.narrowTime);
   }
+  for (int i = 0; step->stale && i < step->contactCount; i++) {
+    nbNumberEnds(&step->contacts[i].ends);
+  }
+  nbTouchCounts counts = {0};
+  if (!nbSmoothSeams(pass, step->contacts, step->sources, step->contactCount, &counts) ||
+      (special && !applyMaterials(step))) {
+    return false;
+  }
+  if (counts.narrowTests > 0) {
+    dropEmptyContacts(step, 0);
+  }
+  nbAddCounts(pass, &counts);
   nbAgeCache(world, pass->cache, 16 + (pass->narrowTests + pass->recycled) / 8);
-  world->stats.boundsTests = pass->tests < INT32_MAX ? (int)pass->tests : INT32_MAX;
-  world->stats.narrowTests = pass->narrowTests;
-  world->stats.recycledPairs = pass->recycled;
+  nbEndPhase(step, &world->stats.narrowTime);
   return true;
 }
 
-int nbWorldAdvance(dWorldID world, dSpaceID root, dReal dt) {
-  if (world && root &&
-      (!nbCheckSpace(__func__, root) || !nbCheckUnlocked(__func__, nbSpaceGeom(root)) ||
-       !nbCheckSameContext(__func__, &world->object, &nbSpaceGeom(root)->object))) {
-    return 0;
+bool nbListPassingContacts(nbCollision *pass) {
+  nbStep *step = pass->step;
+  const nbPairCache *cache = pass->cache;
+  if (!nbReserveContacts(step, cache->passing.count)) {
+    return false;
   }
-  nbStep step;
-  int result;
-  if (!nbBeginStep(__func__, &step, world, dt, &result)) {
-    return result;
-  }
-  step.builtIn = true;
-  step.exact = step.world->pass.stepper == nbStepperExact;
-  nbCollision pass = {.step = &step, .root = root};
-  bool solved = collide(&pass) && nbSolveStep(&step);
-  if (solved && root && step.fastCount > 0) {
-    nbSweepFastBodies(&pass);
-    nbEndPhase(&step, &step.world->stats.sweepTime);
-  }
-  return nbEndStep(__func__, &step, solved);
-}
-
-void nbWorldSetStrategy(dWorldID world, nbStrategy strategy) {
-  if (GIVEN(world) && nbCheckRange(__func__, "the strategy", strategy, nbStrategyOnce, nbStrategySkipInteriors)) {
-    world->pass.changed |= world->pass.strategy != strategy;
-    world->pass.strategy = strategy;
-  }
-}
-
-void nbWorldSetStepper(dWorldID world, nbStepper stepper) {
-  if (GIVEN(world) && nbCheckRange(__func__, "the stepper", stepper, nbStepperQuick, nbStepperExact)) {
-    world->pass.stepper = stepper;
-  }
-}
-
-void nbWorldSetSweeping(dWorldID world, int on) {
-  if (GIVEN(world)) {
-    world->pass.sweeping = on;
-  }
-}
-
-void nbWorldSetSurface(dWorldID world, const dSurfaceParameters *surface) {
-  nbMaterial read;
-  if (GIVEN(world) && nbCheckGiven(__func__, "surface", surface) && nbReadMaterial(__func__, surface, NULL, &read)) {
-    world->pass.surface = read;
-    world->pass.changed = true;
-  }
-}
-
-nbStrategy nbWorldGetStrategy(dWorldID world) { return GIVEN(world) ? world->pass.strategy : nbStrategyOnce; }
-nbStepper nbWorldGetStepper(dWorldID world) { return GIVEN(world) ? world->pass.stepper : nbStepperQuick; }
-int nbWorldGetSweeping(dWorldID world) { return GIVEN(world) && world->pass.sweeping; }
-
-void nbWorldGetSurface(dWorldID world, dSurfaceParameters *surface) {
-  if (GIVEN(world) && nbCheckGiven(__func__, "surface", surface)) {
-    *surface = world->pass.surface.is;
-  }
-}
-
-static void describeManifold(const nbWorld *world, const nbPair *pair, bool asleep, const nbManifold *manifold,
-                             nbContactInfo *contacts, int count) {
-  const nbBody *first = nbFollow(world, pair->bodies[0]), *second = nbFollow(world, pair->bodies[1]);
-  nbEnds ends = nbEndsOf(first, second);
-  nbVec3 shares[nbMaxManifoldPoints];
-  nbShareFriction(manifold, manifold->normalImpulses, manifold->frictionImpulse, manifold->twistImpulse, shares);
-  for (int i = 0; i < nbMinInt(count, manifold->count); i++) {
-    const nbContactPoint *point = &manifold->points[i];
-    nbVec3 slip = nbSlip(ends.motion, point);
-    contacts[i] = (nbContactInfo){.geom1 = pair->geomIds[0],
-                                  .geom2 = pair->geomIds[1],
-                                  .flags = nbPointFlags(pair, manifold, i, slip) | (asleep ? nbContactAsleep : 0),
-                                  .depth = -point->separation,
-                                  .normalImpulse = manifold->normalImpulses[i]};
-    nbVecTo(contacts[i].position, nbAdd(pair->origin, point->arm1));
-    nbVecTo(contacts[i].normal, manifold->normal);
-    nbVecTo(contacts[i].frictionImpulse, shares[i]);
-  }
-}
-
-int nbWorldGetContacts(dWorldID world, nbContactInfo *contacts, int capacity) {
-  if (!GIVEN(world) || (capacity > 0 && !nbCheckGiven(__func__, "contacts", contacts)) || !world->passCache) {
-    return 0;
-  }
-  int count = 0;
-  for (int record = 1; record <= world->passCache->recordCount; record++) {
-    nbPair *pair = nbPairAt(world->passCache, record);
-    bool unseen = world->passCache->marks.items[record].step != world->stepCount;
-    if (!pair->key || (unseen && ((pair->flags & nbContactSensor) || !nbPairSleeps(world, pair)))) {
-      continue;
-    }
-    for (int m = 0; m < pair->count; m++) {
-      const nbManifold *manifold = &nbManifoldsOf(pair)[m].manifold;
-      if (count < capacity) {
-        describeManifold(world, pair, unseen, manifold, contacts + count, capacity - count);
-      }
-      count += manifold->count;
+  for (nbPassingContact *passing = cache->passing.items; passing < cache->passing.items + cache->passing.count;
+       passing++) {
+    nbPair *pair = passing->pair;
+    if (!(pair->flags & nbContactSensor)) {
+      nbContact contact = {.ends.motion = {pair->motions[0], pair->motions[1]},
+                           .count = passing->manifold.count,
+                           .manifold = &passing->manifold};
+      contact.material =
+          pair->hasSurface ? nbMaterialFor(step, pair, passing->manifold.normal) : &step->world->pass.surface;
+      nbNumberEnds(&contact.ends);
+      step->sources[step->contactCount] = (nbContactSource){.pair = pair, .passing = passing};
+      step->contacts[step->contactCount++] = contact;
     }
   }
-  return count;
+  return !nbScratchFailed(step->scratch);
 }

@@ -7,16 +7,58 @@
 /* How often the recursive strategy may enter one space in a step. Without a limit it doubles at each level. */
 enum { nbMostVisits = 16 };
 
+/* A geom that has left the reach by which its space knows it. */
+typedef struct nbStray {
+  nbBounds bounds;
+  nbGeom *geom;
+} nbStray;
+
 typedef struct nbCollision {
   nbStep *step;
   nbSpace *root;
   nbPairCache *cache;
   nbArray(uint32_t) found; /* A bit for each record that the last walk was the first of this step to see. */
   int foundCount;
+  nbArray(nbPair *) sensing; /* The pairs with a sensor that do not touch as the step begins. */
+  nbArray(nbStray) strays;
+  int *firstSides; /* By the number of a contact's end, for seams.c; all 0 between uses. */
   int64_t tests;
-  _Atomic int narrowTests, recycled;
+  _Atomic int narrowTests, recycled, sweeps;
   _Atomic bool failed; /* Out of memory. */
 } nbCollision;
+
+/* The length that a pair's tolerances are shares of: that of the smaller geom that can move. */
+static inline dReal nbPairScale(const nbGeom *a, const nbGeom *b) {
+  return a->body && b->body ? nbMin(nbContactScale(a), nbContactScale(b)) : nbContactScale(a->body ? a : b);
+}
+
+/* ---- pass.c. Here and below, a function that returns a bool returns false when out of memory. ---- */
+
+/* Finds the step's contacts, and wakes the bodies that they disturb. */
+bool nbCollide(nbCollision *pass);
+
+/* One manifold of a pair as a contact, with the world's surface, and with its ends numbered by nbNumberEnds. */
+NB_INLINE nbContact nbContactOf(const nbStep *step, nbPair *pair, int manifold) {
+  nbContact contact = {.ends.motion = {pair->motions[0], pair->motions[1]},
+                       .scale = pair->scale,
+                       .manifold = &nbManifoldsOf(pair)[manifold],
+                       .material = &step->world->pass.surface};
+  contact.count = contact.manifold->count;
+  nbNumberEnds(&contact.ends);
+  return contact;
+}
+
+NB_INLINE nbContactSource nbSourceOf(nbPair *pair, int manifold) {
+  const nbManifold *kept = &nbManifoldsOf(pair)[manifold];
+  bool isNew = !(pair->flags & nbContactRecycled);
+  for (int i = 0; isNew && i < kept->count; i++) {
+    isNew = kept->points[i].normalForce == 0;
+  }
+  return (nbContactSource){.pair = pair, .isNew = isNew, .isFast = pair->isFast};
+}
+
+/* Adds the passing contacts to the step's. */
+bool nbListPassingContacts(nbCollision *pass);
 
 /* ---- walk.c ---- */
 
@@ -24,19 +66,119 @@ typedef struct nbCollision {
  * up to date, so that their records fall inside the call that found them. */
 void nbWalkSpaces(nbCollision *pass, nbTrace *trace);
 
+/* ---- paths.c: geoms as seen from an origin nearby, where floats are as precise as at the world's centre ---- */
+
+/* A dynamic body's geom is where the body is now, and a kinematic body's where that will be at `time` into the step. */
+nbPose nbPlaceGeom(const nbGeom *geom, nbVec3 origin, dReal time);
+
+nbMovingShape nbMovingGeom(const nbGeom *geom, nbVec3 origin, const nbTrajectory *path);
+
+/* The way that a body should go from `time` on, if nothing new gets in its way. A dynamic body must be at that time.
+ * One that `isHeld` is taken to have its weight borne. A null body is the static world. */
+nbTrajectory nbForeseenPath(const nbBody *body, nbVec3 origin, dReal time, bool isHeld);
+
+/* The straight way from an earlier pose of a body to its present one. */
+nbTrajectory nbChordFrom(const nbSavedMotion *start, const nbBody *body, nbVec3 origin, dReal duration);
+
+/* The best that is known of any body's way from `time` on, whether it has been solved yet or not. */
+nbTrajectory nbKnownPath(const nbStep *step, const nbBody *body, nbVec3 origin, dReal time);
+
+/* In the world: all that the shape covers within `duration`. */
+nbBounds nbSweptBounds(const nbMovingShape *moving, nbVec3 origin, dReal duration);
+
 /* ---- touch.c ---- */
 
+/* What manifolds are wanted for. */
+typedef struct nbOutlook {
+  dReal time;         /* Into the step: where the pair's dynamic bodies are. */
+  dReal duration;     /* For which the manifolds must serve. */
+  bool isPrecise;     /* They are for the direct solver, whose caller sweeps for itself. */
+  bool keepsImpulses; /* The pair has been solved for a part of this step already. */
+} nbOutlook;
+
 typedef struct nbTouchCounts {
-  int narrowTests, recycled;
+  int narrowTests, recycled, sweeps;
+  int sweepTests; /* See nbSweepResult. */
 } nbTouchCounts;
+
+static inline void nbAddCounts(nbCollision *pass, const nbTouchCounts *counts) {
+  pass->narrowTests += counts->narrowTests;
+  pass->recycled += counts->recycled;
+  pass->sweeps += counts->sweeps;
+}
 
 /* Sets up a new record. */
 void nbStartPair(nbPair *pair, nbGeom *a, nbGeom *b);
 
-/* Brings a pair's manifolds up to date. It may run on any thread if `trace` is NULL. False when out of memory. */
-bool nbUpdatePair(const nbStep *step, nbPair *pair, nbTrace *trace, nbTouchCounts *counts);
+/* Brings a pair's manifolds up to date. At the start of a step it may run on any thread, if `trace` is NULL. */
+bool nbUpdatePair(const nbStep *step, nbPair *pair, const nbOutlook *outlook, nbTrace *trace, nbTouchCounts *counts);
 
-/* ---- surfaces.c ---- */
+/* ---- measure.c ---- */
+
+/* A share of a pair's scale. Points are found across this gap, whether they are closing or not. */
+#define nbRestingGap (2 * nbRestingReach)
+
+enum { nbMostPatches = 12 };
+
+/* A pair at one moment, seen from `origin`, which is where its first body was when it was measured. */
+typedef struct nbPlacedPair {
+  nbPair *pair;
+  nbVec3 origin;
+  nbPose poses[2];
+  nbVec3 centres[2]; /* Of the bodies. */
+
+  /* If the moment is a foreseen one: */
+  dReal ahead;     /* s after the measurement. */
+  nbVec3 shift;    /* Of the first body's centre against the second's, until then. */
+  nbVec3 turns[2]; /* Likewise. */
+} nbPlacedPair;
+
+/* As the pair was when that manifold of it was found. */
+nbPlacedPair nbPlaceForManifold(nbPair *pair, int manifold);
+
+int nbFindPatches(const nbPlacedPair *placed, dReal margin, nbNarrowHint *hint, nbPatch *patches);
+
+/* Sets a manifold's normal, and its points' arms and separations. */
+void nbReadPatch(const nbPlacedPair *placed, const nbPatch *patch, nbManifold *manifold);
+
+/* Replaces the manifolds by what the narrow phase finds, and by what a sweep finds if the two are fast. */
+bool nbMeasurePair(const nbStep *step, nbPair *pair, const nbOutlook *outlook, dReal travel, nbTrace *trace,
+                   nbTouchCounts *counts);
+
+/* Records a pair's contacts. `patches` are those that they have just come from, or NULL. */
+void nbTraceManifolds(nbTrace *trace, nbPair *pair, const nbPatch *patches);
+
+/* A sweep with the tolerances that contacts have. */
+nbSweepResult nbSweepPair(const nbPair *pair, const nbMovingShape shapes[2], dReal duration, nbTouchCounts *counts);
+
+/* ---- seams.c ---- */
+
+/* Takes the points from each new contact that is only with a seam between flush pieces. It may turn a contact instead.
+ */
+bool nbSmoothSeams(nbCollision *pass, nbContact *contacts, nbContactSource *sources, int count, nbTouchCounts *counts);
+
+/* ---- sensors.c ---- */
+
+/* Notes a passing contact if the sensor's pair meets within `duration`, as seen from `origin`. */
+bool nbSenseCrossing(nbCollision *pass, nbPair *pair, const nbMovingShape shapes[2], nbVec3 origin, dReal duration,
+                     nbTouchCounts *counts);
+
+/* The same for the whole step, and for all the pairs that no tracker has followed. */
+bool nbSenseCrossings(nbCollision *pass);
+
+/* ---- tunnelling.c ---- */
+
+/* A body that a solver has moved from `start`, with no check on what lay in its way. */
+typedef struct nbUncheckedMove {
+  nbBody *body;
+  const nbSavedMotion *start;
+} nbUncheckedMove;
+
+/* Takes back each of these moves, which began `time` into the step, as far as it passed into a solid. Returns how many
+ * it took back, or -1 when out of memory. */
+int nbStopTunnelling(nbCollision *pass, const nbUncheckedMove *moves, int count, dReal time, nbTouchCounts *counts);
+
+/* ---- materials.c ---- */
 
 /* The surface at one manifold of a pair that `hasSurface`. NULL when out of memory. */
 const nbMaterial *nbMaterialFor(const nbStep *step, const nbPair *pair, nbVec3 normal);
@@ -60,11 +202,13 @@ bool nbVisitNear(nbSpace *space, nbBounds bounds, void (*visit)(void *data, nbGe
 /* Forgets the pairs that the user's edits have spoilt, and wakes the bodies that those edits affect. */
 bool nbApplyEdits(nbCollision *pass);
 
-/* ---- sweep.c ---- */
+/* ---- neighbours.c ---- */
 
-void nbSweepFastBodies(nbCollision *pass);
+typedef nbArray(nbGeom *) nbGeomList;
 
-/* The length that a pair's tolerances are shares of: that of the smaller geom that can move. */
-static inline dReal nbPairScale(const nbGeom *a, const nbGeom *b) {
-  return a->body && b->body ? nbMin(nbContactScale(a), nbContactScale(b)) : nbContactScale(a->body ? a : b);
-}
+/* Lists, oldest first, the geoms that may be within `bounds` during this step and that the pass would pair with `geom`.
+ */
+bool nbFindNeighbours(nbCollision *pass, nbGeom *geom, nbBounds bounds, nbGeomList *neighbours);
+
+/* Lets others find a geom anywhere within `bounds`. */
+bool nbNoteStray(nbCollision *pass, nbGeom *geom, nbBounds bounds);

@@ -13,14 +13,10 @@ typedef struct Walk {
 static void collideInterior(Walk *walk, nbSpace *space);
 static void collideAcross(Walk *walk, nbGeom *a, nbGeom *b);
 
-NB_INLINE uint64_t keyOf(uint64_t first, uint64_t second) {
-  return first < second ? first << 32 | second : second << 32 | first;
-}
-
 /* The first record of the pair that this walk has not had yet. 0 when out of memory. */
 static int findPair(Walk *walk, nbGeom *a, nbGeom *b, int *hint) {
   nbPairCache *cache = walk->pass->cache;
-  uint64_t key = keyOf(a->object.serial, b->object.serial);
+  uint64_t key = nbPairKey(a->object.serial, b->object.serial);
   for (uint32_t occurrence = 0;; occurrence++) {
     int record = nbFindPair(cache, key, occurrence);
     if (!record) {
@@ -76,8 +72,15 @@ NB_INLINE void see(Walk *walk, int record) {
   bool isFirst = mark->step != walk->world->stepCount;
   mark->step = walk->world->stepCount;
   mark->walk = walk->world->pass.walk;
-  if (isFirst && (!noteFound(pass, record) || (walk->trace && !nbUpdatePair(pass->step, nbPairAt(pass->cache, record),
-                                                                            walk->trace, &walk->counts)))) {
+  if (!isFirst) {
+    return;
+  }
+  bool noted = noteFound(pass, record);
+  if (noted && walk->trace) {
+    noted = nbUpdatePair(pass->step, nbPairAt(pass->cache, record), &(nbOutlook){.duration = pass->step->dt},
+                         walk->trace, &walk->counts);
+  }
+  if (!noted) {
     pass->failed = true;
   }
 }
@@ -128,31 +131,44 @@ typedef struct Filtering {
   int *verdicts;
 } Filtering;
 
+NB_INLINE bool summariesOverlap(const nbSummary *one, const nbSummary *two) {
+  // The serials in the fourth lanes are masked away first: read as floats they would be denormal, and slow.
+  const nbMask xyz = {-1, -1, -1, 0};
+  nbBounds first = {nbKeep(xyz, nbLoad(&one->low)), nbKeep(xyz, nbLoad(&one->high))};
+  nbBounds second = {nbKeep(xyz, nbLoad(&two->low)), nbKeep(xyz, nbLoad(&two->high))};
+  return nbBoundsOverlap(first, second);
+}
+
+NB_INLINE bool isPlain(const nbSummary *summary, uint32_t world) {
+  return summary->world == world || summary->world == 0;
+}
+
+NB_INLINE int verdictOn(const Walk *walk, const nbSpace *space, const nbSpacePair *pair) {
+  const nbPairCache *cache = walk->pass->cache;
+  const nbSummary *one = &space->summaries.items[pair->first], *two = &space->summaries.items[pair->second];
+  if (!summariesOverlap(one, two)) {
+    return verdictApart;
+  }
+  uint32_t world = walk->world->object.serial;
+  if (!isPlain(one, world) || !isPlain(two, world)) {
+    const nbGeom *a = space->geoms.items[pair->first], *b = space->geoms.items[pair->second];
+    if (!nbMayMeet(a, b) || ((a->flags | b->flags) & nbGeomDisabled)) {
+      return verdictApart;
+    }
+    if (whySkip(walk->world, a, b)) {
+      return verdictNear;
+    }
+  }
+  bool isKnown = pair->hint > 0 && pair->hint <= cache->recordCount &&
+                 cache->marks.items[pair->hint].key == nbPairKey(one->serial, two->serial);
+  return isKnown ? pair->hint : verdictNear;
+}
+
 static void filter(void *argument, int begin, int end) {
   const Filtering *filtering = argument;
   const nbSpace *space = filtering->space;
-  if (begin == end) {
-    return; // The list may not have been allocated.
-  }
-  const nbSpacePair *pairs = space->pairs.items + space->restingCount;
-  const nbSummary *summaries = space->summaries.items;
-  const nbPairMark none = {0}, *marks = filtering->walk->pass->cache->marks.items;
-  uint32_t records = (uint32_t)filtering->walk->pass->cache->recordCount, world = filtering->walk->world->object.serial;
-  marks = marks ? marks : &none;
   for (int i = begin; i < end; i++) {
-    const nbSummary *one = &summaries[pairs[i].first], *two = &summaries[pairs[i].second];
-    // The serials in the fourth lanes are masked away first: read as floats they would be denormal, and slow.
-    const nbMask xyz = {-1, -1, -1, 0};
-    bool near = !nbAny((nbKeep(xyz, nbLoad(&one->low)) > nbKeep(xyz, nbLoad(&two->high))) |
-                       (nbKeep(xyz, nbLoad(&two->low)) > nbKeep(xyz, nbLoad(&one->high))));
-    int hint = (uint32_t)pairs[i].hint <= records ? pairs[i].hint : 0;
-    int verdict = marks[hint & -(int)near].key == keyOf(one->serial, two->serial) ? hint : verdictNear;
-    if (near & (((one->world != world) & (one->world != 0)) | ((two->world != world) & (two->world != 0)))) {
-      const nbGeom *a = space->geoms.items[pairs[i].first], *b = space->geoms.items[pairs[i].second];
-      near = nbMayTouch(a, b, a->reach + b->reach) && !((a->flags | b->flags) & nbGeomDisabled);
-      verdict = whySkip(filtering->walk->world, a, b) ? verdictNear : verdict;
-    }
-    filtering->verdicts[i] = verdict & -(int)near;
+    filtering->verdicts[i] = verdictOn(filtering->walk, space, &space->pairs.items[space->restingCount + i]);
   }
 }
 
@@ -235,10 +251,9 @@ static void collideEveryInterior(Walk *walk, nbSpace *space) {
 }
 
 void nbWalkSpaces(nbCollision *pass, nbTrace *trace) {
-  Walk walk = {pass, pass->step->world, trace, {0, 0}};
+  Walk walk = {pass, pass->step->world, trace, {0}};
   walk.world->pass.walk = walk.world->pass.walk % UINT32_MAX + 1;
   walk.world->stats.nearPairs = pass->found.count = pass->foundCount = 0;
   (walk.world->pass.strategy == nbStrategyOnce ? collideEveryInterior : collideInterior)(&walk, pass->root);
-  pass->narrowTests += walk.counts.narrowTests;
-  pass->recycled += walk.counts.recycled;
+  nbAddCounts(pass, &walk.counts);
 }

@@ -52,8 +52,10 @@ void nbMoveBody(nbBody *body, nbMove move) {
   nbApplyMove(&body->motion.pose, move);
   if (move.turns) {
     nbQuatTo(body->motion.quaternion, move.rotation);
+  } else {
+    nbStore(body->motion.residual, nbSplat(0));
   }
-  body->flags |= nbBodyTeleported;
+  body->flags = (body->flags | nbBodyTeleported) & ~(uint32_t)nbBodyHeld;
   nbPublishPose(body);
   bodyEdited(body);
 }
@@ -74,11 +76,23 @@ void dBodySetQuaternion(dBodyID body, const dQuaternion quaternion) {
   setPose(__func__, body, nbTurnToQuaternion(__func__, quaternion));
 }
 
+static void noteKick(nbBody *body) {
+  body->flags |= nbBodyKicked;
+  nbNotePush(body);
+  nbQueueGeoms(body); // Their reach follows the speed.
+}
+
 void dBodySetLinearVel(dBodyID body, dReal x, dReal y, dReal z) {
   if (nbCheckGiven(__func__, "body", body) && nbCheckFinite3(__func__, "the velocity", x, y, z)) {
     nbVecTo(body->motion.velocity, nbVec(x, y, z));
-    nbNotePush(body);
-    nbQueueGeoms(body); // Their reach follows the speed.
+    noteKick(body);
+  }
+}
+
+void dBodySetAngularVel(dBodyID body, dReal x, dReal y, dReal z) {
+  if (nbCheckGiven(__func__, "body", body) && nbCheckFinite3(__func__, "the angular velocity", x, y, z)) {
+    nbVecTo(body->motion.spin, nbVec(x, y, z));
+    noteKick(body);
   }
 }
 

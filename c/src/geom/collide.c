@@ -76,7 +76,7 @@ static void announceTriangles(const Meeting *meeting, int side) {
   }
   const nbPose *poses[] = {meeting->query.pose1, meeting->query.pose2};
   Batch batch = {.callback = state->arrayCallback, .mesh = meeting->geoms[side], .other = meeting->geoms[!side]};
-  const nbShape *other = &batch.other->shape;
+  const nbShape *other = side ? meeting->query.shape1 : meeting->query.shape2;
   if (other->type == dPlaneClass) {
     dReal offset = other->plane.offset - nbDot(other->plane.normal, nbPosition(poses[side]));
     nbVisitSurfaceUnder(&batch.mesh->shape, nbVectorToLocal(poses[side], other->plane.normal), offset, addToBatch,
@@ -218,14 +218,14 @@ int nbCollideGeoms(nbGeom *geom1, nbGeom *geom2, int flags, dContactGeom *contac
 }
 
 /* Sorts a user's contacts into patches by their normals, and leaves out those that are not finite. */
-__attribute__((noinline)) static int gatherUserContacts(nbGeom *geom1, nbGeom *geom2, int maxPoints, nbPatch *patches,
-                                                        int capacity) {
+__attribute__((noinline)) static int gatherUserContacts(nbGeom *geom1, nbGeom *geom2, nbVec3 origin, int maxPoints,
+                                                        nbPatch *patches, int capacity) {
   dContactGeom contacts[maxUserContacts];
   int count =
           nbCollideGeoms(geom1, geom2, nbMinInt(maxPoints * capacity, maxUserContacts), contacts, sizeof contacts[0]),
       patchCount = 0;
   for (const dContactGeom *contact = contacts; contact < contacts + count; contact++) {
-    nbPatchPoint point = {nbVecFrom(contact->pos), contact->depth, contact->side1, contact->side2};
+    nbPatchPoint point = {nbSub(nbVecFrom(contact->pos), origin), contact->depth, contact->side1, contact->side2};
     nbVec3 normal;
     if (!nbVecIsFinite(point.position) || !nbIsFinite(point.depth) ||
         !nbDirectionOf(nbPreciseFrom(nbVecFrom(contact->normal)), &normal)) {
@@ -245,10 +245,15 @@ __attribute__((noinline)) static int gatherUserContacts(nbGeom *geom1, nbGeom *g
   return patchCount;
 }
 
-int nbCollideForPass(nbGeom *geom1, nbGeom *geom2, const nbNarrowQuery *query, nbPatch *patches, int capacity) {
+bool nbHasUserCollider(const nbGeom *geom1, const nbGeom *geom2) {
   bool swapped;
-  if (nbFindUserCollider(geom1->shape.type, geom2->shape.type, &swapped)) {
-    return gatherUserContacts(geom1, geom2, query->maxPoints, patches, capacity);
+  return nbFindUserCollider(geom1->shape.type, geom2->shape.type, &swapped) != NULL;
+}
+
+int nbCollideForPass(nbGeom *geom1, nbGeom *geom2, const nbNarrowQuery *query, nbVec3 origin, nbPatch *patches,
+                     int capacity) {
+  if (nbHasUserCollider(geom1, geom2)) {
+    return gatherUserContacts(geom1, geom2, origin, query->maxPoints, patches, capacity);
   }
   if (geom1->shape.type < dGeomTransformClass && geom2->shape.type < dGeomTransformClass) {
     return nbCollideShapes(query, patches, capacity);
@@ -257,4 +262,17 @@ int nbCollideForPass(nbGeom *geom1, nbGeom *geom2, const nbNarrowQuery *query, n
   meeting.query = *query;
   return startMeeting(&meeting, geom1, geom2) ? endMeeting(&meeting, nbCollideShapes(&meeting.query, patches, capacity))
                                               : 0;
+}
+
+nbSweepResult nbSweepForPass(nbGeom *geom1, nbGeom *geom2, const nbSweepQuery *query) {
+  Meeting meeting;
+  meeting.geoms[0] = geom1->shape.type == dGeomTransformClass ? nbInnerGeom(geom1) : geom1;
+  meeting.geoms[1] = geom2->shape.type == dGeomTransformClass ? nbInnerGeom(geom2) : geom2;
+  if (!meeting.geoms[0] || !meeting.geoms[1] || !(hasCallbacks(meeting.geoms[0]) || hasCallbacks(meeting.geoms[1]))) {
+    return nbSweepShapes(query, NULL);
+  }
+  holdGeoms(meeting.geoms, true);
+  nbSweepResult result = nbSweepShapes(query, &(nbTriangleFilter){keepsTriangle, keepsHit, &meeting});
+  holdGeoms(meeting.geoms, false);
+  return result;
 }

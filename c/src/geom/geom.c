@@ -55,14 +55,48 @@ void nbGeomShapeChanged(nbGeom *geom) {
   nbGeomEdited(geom);
 }
 
+dReal nbGeomSwingRadius(const nbGeom *geom) {
+  dReal own = nbSwingRadius(&geom->shape, geom->size);
+  return geom->flags & nbGeomHasOffset ? own + nbLength(nbPosition(&geom->extras->offset)) : own;
+}
+
+dReal nbGeomSwingSpeed(const nbGeom *geom, nbVec3 spin) {
+  nbVec3 local = nbVectorToLocal(&geom->body->motion.pose, spin);
+  if (!(geom->flags & nbGeomHasOffset)) {
+    return nbSwingSpeed(&geom->shape, geom->size, local);
+  }
+  const nbPose *offset = &geom->extras->offset;
+  return nbLength(nbCross(local, nbPosition(offset))) +
+         nbSwingSpeed(&geom->shape, geom->size, nbVectorToLocal(offset, local));
+}
+
+/* The box holds the way both with the forces and without them, since a support may cancel them. */
+static nbBounds findReach(const nbGeom *geom) {
+  const nbWorld *world = geom->body->world;
+  const nbMotion *motion = &geom->body->motion;
+  dReal dt = world->pass.dt, scale = nbContactScale(geom);
+  nbWide coasting = nbLoad(motion->velocity) * dt,
+         falling = nbWiden(nbAcceleration(motion, world->solver.gravity)) * (dt * dt / 2);
+  dReal swing = geom->shape.type == dSphereClass && !(geom->flags & nbGeomHasOffset)
+                    ? 0
+                    : nbGeomSwingSpeed(geom, nbSpinOf(motion)) * dt;
+  if (world->hasForces) { // They may get the lead of body/applied_forces.c as well.
+    falling += nbLoad(motion->force) * (motion->inverseMass * dt * dt / 2);
+    swing += nbGeomSwingSpeed(geom, nbSpinFromImpulse(motion, nbVecFrom(motion->torque))) * dt * dt;
+  }
+  nbWide most = nbSplat(world->pass.sweeping ? nbLargestLength : nbSpeculativeReach * scale);
+  nbBounds way =
+      nbBoundsSweep(nbBoundsSweep(geom->bounds, nbWideClamp(coasting, -most, most)), nbWideClamp(falling, -most, most));
+  return nbBoundsGrow(way, nbRestingReach * scale + (swing > 0 ? nbMin(swing, 2 * nbGeomSwingRadius(geom)) : 0));
+}
+
 static void refreshSpace(nbContainer *space) {
-  nbBounds bounds = nbEmptyBounds();
-  dReal reach = 0;
+  nbBounds bounds = nbEmptyBounds(), reach = bounds;
   for (int i = 0; i < space->members.count; i++) {
     nbGeom *member = space->members.items[i];
     nbGeomRefresh(member);
     bounds = nbBoundsUnion(bounds, member->bounds);
-    reach = nbMax(reach, member->reach);
+    reach = nbBoundsUnion(reach, member->reach);
   }
   space->geom.bounds = bounds;
   space->geom.reach = reach;
@@ -79,12 +113,7 @@ void nbGeomRefreshNow(nbGeom *geom) {
     geom->ownPose = nbPoseToWorld(&body->motion.pose, &geom->extras->offset);
   }
   geom->bounds = nbShapeBounds(&geom->shape, geom->pose);
-  geom->reach = 0;
-  if (body) {
-    // Beyond nbSweptTravel a contact found in advance could stop a body that would have passed by. Sweeps take over.
-    dReal travel = nbLength(nbVecFrom(body->motion.velocity)) * body->world->lastDt, size = nbContactScale(geom);
-    geom->reach = nbRestingReach * size + nbMin(travel, nbSweptTravel * size);
-  }
+  geom->reach = body && body->world->pass.dt > 0 ? findReach(geom) : geom->bounds;
 }
 
 void dGeomGetAABB(dGeomID geom, dReal aabb[6]) {

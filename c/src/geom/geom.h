@@ -3,7 +3,7 @@
 
 #include "base/context.h"
 #include "base/error.h"
-#include "narrow/narrow.h"
+#include "narrow/sweep.h"
 #include "solver/material.h"
 
 #include <nestbox/space.h>
@@ -36,12 +36,12 @@ struct dxGeom {
   nbBounds bounds; /* Exact. */
   nbBody *body;
   uint32_t flags;
-  dReal reach; /* How far beyond its surface the built-in pass looks for contacts. */
   unsigned long category, collide;
   const nbPose *pose; /* The body's, or `ownPose`. */
   nbContainer *parent;
   nbGeom *nextOnBody;
   int queueIndex, proxy;
+  nbBounds reach; /* Where the built-in pass looks for its contacts: all that it should cover in the next step. */
   nbShapeSize size;
   nbShape shape;     /* A space has only its class here. */
   uint32_t revision; /* Counts edits, so that cached contacts can tell that they are out of date. */
@@ -72,9 +72,18 @@ static inline dReal nbContactScale(const nbGeom *geom) {
   return nbMin(nbMax(geom->size.inner, 0.01F * geom->size.outer), 1e4F);
 }
 
-/* As such fractions: how far a geom at rest looks for contacts, and the travel in one step from which it is swept. */
+/* As such a fraction: how far a geom at rest looks for contacts. */
 #define nbRestingReach 0.02F
-#define nbSweptTravel 0.75F
+
+/* As such a fraction: with sweeping off, the farthest that a contact is looked for ahead. Beyond that, it could stop a
+ * body that would have passed by. */
+#define nbSpeculativeReach 0.75F
+
+/* From the centre of the geom's body to the farthest point at which a turn moves its surface; see nbSwingRadius. */
+dReal nbGeomSwingRadius(const nbGeom *geom);
+
+/* The fastest that a spin of its body, in the world's axes, moves its surface outward or inward. */
+dReal nbGeomSwingSpeed(const nbGeom *geom, nbVec3 spin);
 
 /* Makes a geom in `space` (which may be NULL), at the origin. Reports any failure as `function` and returns NULL.
  * It is in space/, which a geom cannot see, and is declared here so that each shape's functions can stay together. */
@@ -142,6 +151,13 @@ static inline const nbPose *nbGeomPose(nbGeom *geom) {
  * The caller writes the trace's nbTraceCollide and nbTraceContact records. */
 int nbCollideGeoms(nbGeom *geom1, nbGeom *geom2, int flags, dContactGeom *contacts, int skip);
 
-/* The built-in pass's test of two refreshed geoms: nbCollideShapes, except that it also serves transforms and user
- * classes. The query holds the geoms' shapes and poses. */
-int nbCollideForPass(nbGeom *geom1, nbGeom *geom2, const nbNarrowQuery *query, nbPatch *patches, int capacity);
+/* Whether the user's own code collides these two. It reads their poses for itself, so it serves only between steps. */
+bool nbHasUserCollider(const nbGeom *geom1, const nbGeom *geom2);
+
+/* The built-in pass's test of two geoms: nbCollideShapes, except that it also serves transforms and user classes. The
+ * query holds their shapes and poses as seen from `origin`, and so does the result. */
+int nbCollideForPass(nbGeom *geom1, nbGeom *geom2, const nbNarrowQuery *query, nbVec3 origin, nbPatch *patches,
+                     int capacity);
+
+/* nbSweepShapes, with the triangles that the callbacks of the two geoms allow. */
+nbSweepResult nbSweepForPass(nbGeom *geom1, nbGeom *geom2, const nbSweepQuery *query);

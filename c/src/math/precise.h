@@ -7,11 +7,20 @@ typedef struct nbPrecise {
   double x, y, z;
 } nbPrecise;
 
+static inline double nbMinDouble(double a, double b) { return b < a ? b : a; }
+static inline double nbMaxDouble(double a, double b) { return a < b ? b : a; }
+static inline double nbClampDouble(double a, double low, double high) { return nbMinDouble(nbMaxDouble(a, low), high); }
+static inline double nbAbsDouble(double a) { return __builtin_fabs(a); }
+static inline double nbSqrtDouble(double a) { return __builtin_sqrt(a); }
+
 static inline nbPrecise nbPreciseFrom(nbVec3 a) { return (nbPrecise){a.x, a.y, a.z}; }
 static inline nbVec3 nbRounded(nbPrecise a) { return (nbVec3){(dReal)a.x, (dReal)a.y, (dReal)a.z}; }
 static inline nbPrecise nbPreciseAdd(nbPrecise a, nbPrecise b) { return (nbPrecise){a.x + b.x, a.y + b.y, a.z + b.z}; }
 static inline nbPrecise nbPreciseSub(nbPrecise a, nbPrecise b) { return (nbPrecise){a.x - b.x, a.y - b.y, a.z - b.z}; }
 static inline nbPrecise nbPreciseScale(nbPrecise a, double s) { return (nbPrecise){a.x * s, a.y * s, a.z * s}; }
+static inline nbPrecise nbPreciseAddScaled(nbPrecise a, nbPrecise b, double s) {
+  return nbPreciseAdd(a, nbPreciseScale(b, s));
+}
 static inline double nbPreciseDot(nbPrecise a, nbPrecise b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 static inline double nbPreciseLength(nbPrecise a) { return __builtin_sqrt(nbPreciseDot(a, a)); }
 

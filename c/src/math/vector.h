@@ -53,6 +53,12 @@ static inline dReal nbDot(nbVec3 a, nbVec3 b) { return a.x * b.x + a.y * b.y + a
 static inline dReal nbLengthSquared(nbVec3 a) { return nbDot(a, a); }
 static inline dReal nbLength(nbVec3 a) { return nbSqrt(nbDot(a, a)); }
 
+static inline nbVec3 nbMulEach(nbVec3 a, nbVec3 b) { return (nbVec3){a.x * b.x, a.y * b.y, a.z * b.z}; }
+static inline bool nbIsZero(nbVec3 a) { return a.x == 0 && a.y == 0 && a.z == 0; }
+
+/* The part of `a` that lies across a unit direction. */
+static inline nbVec3 nbAcross(nbVec3 a, nbVec3 direction) { return nbAddScaled(a, direction, -nbDot(a, direction)); }
+
 static inline nbVec3 nbCross(nbVec3 a, nbVec3 b) {
   return (nbVec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "math/simd.h"
+#include "math/vector.h"
 
 typedef struct nbWideQuat {
   nbWide w, x, y, z;
@@ -83,4 +84,11 @@ NB_INLINE nbWideQuat nbWideQuatOfTurn(nbWide3 turn) {
   squared = nbKeep(squared > 1e-12F, squared); // Its powers would be denormal, and slow.
   scale *= nbWideSincOfSquare(squared);
   return (nbWideQuat){nbWideCosOfSquare(squared), turn.x * scale, turn.y * scale, turn.z * scale};
+}
+
+NB_INLINE nbQuat nbQuatInLane(nbWideQuat q, int lane) { return (nbQuat){q.w[lane], q.x[lane], q.y[lane], q.z[lane]}; }
+
+/* The same for one rotation. */
+static inline nbQuat nbQuatOfTurn(nbVec3 turn) {
+  return nbQuatInLane(nbWideQuatOfTurn((nbWide3){nbSplat(turn.x), nbSplat(turn.y), nbSplat(turn.z)}), 0);
 }

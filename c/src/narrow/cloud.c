@@ -63,7 +63,7 @@ static dReal chooseFarthest(Choice *choice, dReal resolution) {
     return 0;
   }
   dReal span = nbSqrt(greatest);
-  choice->fade = 10 / span;
+  choice->fade = 300 / span;
   int best = 1;
   for (int i = 1; i < choice->count; i++) {
     dReal score = squaredFromFirst(choice, i) * weightOf(choice, i);

@@ -57,15 +57,3 @@ int nbCastRay(const nbNarrowQuery *query, nbRayHit *hits, int capacity);
 /* The distance between two shapes, negative by the depth if they overlap, and the points where it is measured.
  * Infinite for a pair that has none, such as two planes. For "why not", so it need not be fast. */
 dReal nbShapeDistance(const nbNarrowQuery *query, nbVec3 *point1, nbVec3 *point2);
-
-/* A convex shape that moves through one step, against any shape that stays still. */
-typedef struct nbSweepQuery {
-  const nbShape *mover, *obstacle;
-  const nbPose *start, *end, *obstaclePose;
-  dReal gap; /* The mover stops between touching and this far short of it. */
-} nbSweepQuery;
-
-/* The fraction of the way at which the mover first reaches the obstacle, or 1 if it never does. A surface that it is
- * within `gap` of at the start already has a contact, so sliding or rolling along it must go on: such a surface (each
- * triangle for itself) stops the mover only when a sphere of half its inner radius, at its centre, reaches it. */
-dReal nbSweepShape(const nbSweepQuery *query);

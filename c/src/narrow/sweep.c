@@ -1,163 +1,345 @@
-/* Sweeps, by conservative advancement: the mover goes forward by as much as cannot close the gap, again and again.
- * Everything is in the frame of the obstacle. */
+/* Sweeps, by conservative advancement.
+ *
+ * Along any axis, the separation of two convex pieces is no more than their distance. So the pieces may go forward for
+ * as long as one axis keeps them apart, and only then is a better axis looked for. The smaller shape is called the
+ * mover, and the larger the obstacle, although either may move. */
+#include "narrow/sweep.h"
+
 #include "narrow/surface.h"
 
-enum { maxAdvances = 40 };
+enum { mostAdvances = 96 };
+
+/* ---- Bounds on a shape's motion ---- */
+
+/* `spin` is in the axes of the frame that follows the path. */
+static dReal swingUnder(const nbMovingShape *moving, nbVec3 spin) {
+  if (nbIsZero(spin)) {
+    return 0;
+  }
+  return nbLength(nbCross(spin, nbPosition(&moving->offset))) +
+         nbSwingSpeed(moving->shape, moving->size, nbVectorToLocal(&moving->offset, spin));
+}
+
+static dReal turningRate(const nbTrajectory *path, dReal duration) {
+  return nbLength(path->spin) + nbLength(path->ownSpin) + nbLength(path->spinRate) * duration;
+}
+
+static dReal swingOfSpinRate(const nbMovingShape *moving) {
+  return swingUnder(moving, nbUnrotate(moving->path.rotation, moving->path.spinRate));
+}
+
+dReal nbSwingOf(const nbMovingShape *moving, dReal duration) {
+  const nbTrajectory *path = &moving->path;
+  dReal outer = swingUnder(moving, nbUnrotate(path->rotation, path->spin)), own = swingUnder(moving, path->ownSpin);
+  // The turn about its own axis can carry the shape away from the other axis.
+  return outer + own * (1 + nbLength(path->spin) * duration) + swingOfSpinRate(moving) * duration;
+}
+
+dReal nbRelativeTravel(const nbMovingShape *first, const nbMovingShape *second, dReal duration) {
+  dReal speed = nbLength(nbSub(first->path.velocity, second->path.velocity));
+  dReal acceleration = nbLength(nbSub(first->path.acceleration, second->path.acceleration));
+  return (speed + acceleration * duration / 2 + nbSwingOf(first, duration) + nbSwingOf(second, duration)) * duration;
+}
+
+/* The acceleration that turning gives to a point of the surface: w x (w x r) + a x r, with room for the two spins. */
+static dReal swingAcceleration(const nbMovingShape *moving, dReal duration) {
+  return 2 * turningRate(&moving->path, duration) * nbSwingOf(moving, duration) + swingOfSpinRate(moving);
+}
+
+/* ---- The frame in which an axis is held ---- */
 
 typedef struct Sweep {
-  const nbShape *mover;
-  nbVec3 start, travel;
-  nbQuat from, to;
-  nbPose offset; /* Of the mover within the frame that moves. */
-  dReal spin;    /* The most that turning can move any point of it, over the whole sweep. */
-  dReal inner, gap;
-  nbConvex atStart, atEnd;
-  nbPath path; /* Its limit is the earliest hit so far. */
+  const nbSweepQuery *query;
+  const nbTriangleFilter *filter;
+  nbMovingShape mover, obstacle;
+  bool isSwapped;        /* The mover is the query's second shape. */
+  bool followsObstacle;  /* The frame is the obstacle's own. Otherwise it has the world's axes. */
+  nbVec3 acceleration;   /* Of the mover's centre against the obstacle's, in the frame. */
+  dReal curving;         /* Any further acceleration that a point of the mover can have there. */
+  nbPose atStart, atEnd; /* The mover's. */
+
+  const nbTriangle *moverTriangle, *obstacleTriangle; /* The pieces in hand; NULL for a whole shape. */
+  nbPath path;                                        /* Through the obstacle's triangles. */
+  nbSweepResult result;                               /* Its time is the earliest meeting so far. */
 } Sweep;
 
-/* A convex shape, or a plane if there is none. */
-typedef struct Obstacle {
-  const nbConvex *convex;
-  const nbShape *plane;
-} Obstacle;
-
-static nbConvex moverAt(const Sweep *sweep, dReal fraction) {
-  nbQuat a = sweep->from, b = sweep->to;
-  dReal rest = 1 - fraction;
-  nbQuat turn = {a.w * rest + b.w * fraction, a.x * rest + b.x * fraction, a.y * rest + b.y * fraction,
-                 a.z * rest + b.z * fraction};
-  nbPose frame = nbPoseFromQuat(nbAddScaled(sweep->start, sweep->travel, fraction), nbQuatNormalize(turn));
-  nbPose pose = nbPoseToWorld(&frame, &sweep->offset);
-  return nbPlaceConvex(sweep->mover, &pose);
+/* The obstacle's frame suits a face that turns. It does not suit a ball or a wheel, which turn without changing. */
+static bool hasFaces(const nbMovingShape *moving, dReal duration) {
+  dReal rate = turningRate(&moving->path, duration);
+  return !nbIsConvex(moving->shape) || rate == 0 || nbSwingOf(moving, duration) > 0.5F * rate * moving->size.outer;
 }
 
-static nbGap gapTo(const nbConvex *mover, Obstacle obstacle, nbVec3 guess) {
-  if (obstacle.convex) {
-    return nbFindGap(
-        &(nbConvexPair){mover, obstacle.convex, NULL, NB_INFINITY, nbMin(mover->size, obstacle.convex->size), NULL},
-        guess, NULL);
+static void chooseFrame(Sweep *sweep) {
+  const nbMovingShape *mover = &sweep->mover, *obstacle = &sweep->obstacle;
+  dReal duration = sweep->query->duration, rate = turningRate(&obstacle->path, duration);
+  sweep->followsObstacle = hasFaces(obstacle, duration);
+  sweep->acceleration = nbSub(mover->path.acceleration, obstacle->path.acceleration);
+  sweep->curving = swingAcceleration(mover, duration);
+  if (!sweep->followsObstacle) {
+    sweep->curving += swingAcceleration(obstacle, duration);
+    return;
   }
-  nbVec3 normal = obstacle.plane->plane.normal, lowest = nbSupport(mover, nbNegate(normal));
-  return (nbGap){normal, nbDot(lowest, normal) - obstacle.plane->plane.offset, lowest};
-}
-
-/* The sweep of a ball at the mover's centre, which lets the mover slide along what it touches but never pass through.
- */
-static dReal advanceCore(const Sweep *sweep, Obstacle obstacle) {
-  nbVec3 start = nbConvexCentre(&sweep->atStart), travel = nbSub(nbConvexCentre(&sweep->atEnd), start);
-  nbConvex centre = {.core = nbCorePoint, .size = sweep->atStart.size, .origin = start};
-  nbGap gap = gapTo(&centre, obstacle, nbNegate(travel));
-  dReal radius = nbMin(sweep->inner, gap.distance) / 2, fraction = 0; // Smaller, if the mover is deep in it already.
-  for (int i = 0; i < maxAdvances && radius > 0; i++) {
-    dReal closing = -nbDot(travel, gap.normal);
-    if (closing * (sweep->path.limit - fraction) <= gap.distance - radius) {
-      break;
-    }
-    if (gap.distance <= 1.05F * radius || i == maxAdvances - 1) {
-      return fraction;
-    }
-    fraction += (gap.distance - radius) / closing;
-    centre.origin = nbAddScaled(start, travel, fraction);
-    gap = gapTo(&centre, obstacle, gap.normal);
+  sweep->acceleration = nbVectorToLocal(&obstacle->offset, nbUnrotate(obstacle->path.rotation, sweep->acceleration));
+  if (rate > 0) { // A turning frame adds the Coriolis, the centrifugal and the Euler acceleration.
+    dReal gained = nbLength(sweep->acceleration) * duration;
+    dReal speed = nbLength(nbSub(mover->path.velocity, obstacle->path.velocity)) + gained + nbSwingOf(mover, duration);
+    dReal radius = nbLength(nbSub(mover->path.position, obstacle->path.position)) + speed * duration +
+                   nbLength(nbPosition(&mover->offset)) + nbSwingRadius(mover->shape, mover->size);
+    sweep->curving += rate * (gained + 2 * speed) + (rate * rate + nbLength(obstacle->path.spinRate)) * radius;
   }
-  return 1;
 }
 
-static dReal advance(const Sweep *sweep, Obstacle obstacle) {
-  nbGap gap = gapTo(&sweep->atStart, obstacle, nbNegate(sweep->travel));
-  dReal fraction = 0;
-  for (int i = 0; i < maxAdvances && gap.distance > sweep->gap; i++) {
-    dReal closing = sweep->spin - nbDot(sweep->travel, gap.normal), room = gap.distance - sweep->gap / 2;
-    if (closing * (sweep->path.limit - fraction) <= room) {
-      return 1;
-    }
-    fraction += room / closing;
-    nbConvex mover = moverAt(sweep, fraction);
-    gap = gapTo(&mover, obstacle, gap.normal);
-    if (gap.distance <= sweep->gap) {
-      return fraction;
-    }
+static nbPose placeMover(const Sweep *sweep, dReal time) {
+  nbPose pose = nbPoseOfMovingShape(&sweep->mover, time);
+  if (!sweep->followsObstacle) {
+    return pose;
   }
-  return advanceCore(sweep, obstacle); // It touched from the start, or spins too near for the advances to get anywhere.
+  nbPose frame = nbPoseOfMovingShape(&sweep->obstacle, time);
+  return nbPoseToLocal(&frame, &pose);
 }
 
-/* Whether the mover only skims the obstacle, as it does the next tile of a floor that it slides on. */
-static bool skims(const Sweep *sweep, const nbConvex *obstacle) {
-  nbVec3 toObstacle = nbSub(nbConvexCentre(obstacle), nbConvexCentre(&sweep->atStart));
-  dReal abreast = nbClamp(nbDot(toObstacle, sweep->travel) / nbMax(nbLengthSquared(sweep->travel), 1e-30F), 0, 1);
-  nbConvex mover = moverAt(sweep, abreast);
-  nbGap gap = gapTo(&mover, (Obstacle){obstacle, NULL}, nbNegate(toObstacle));
-  dReal atStart = nbSeparation(&(nbConvexPair){.a = &sweep->atStart, .b = obstacle}, gap.normal);
-  dReal atEnd = nbSeparation(&(nbConvexPair){.a = &sweep->atEnd, .b = obstacle}, gap.normal);
-  return atStart <= sweep->gap &&
-         nbMin(gap.distance, nbMin(atStart, atEnd)) >= -nbMax(sweep->gap, 0.05F * sweep->inner);
+/* The pieces in hand at one moment, in the frame. A plane has no convex form. */
+typedef struct Pieces {
+  nbConvex mover, obstacle;
+  nbTriangle triangle;
+} Pieces;
+
+static bool isPlane(const Sweep *sweep) { return sweep->obstacle.shape->type == dPlaneClass; }
+
+static void placePieces(const Sweep *sweep, dReal time, Pieces *pieces) {
+  nbPose pose = time == 0 ? sweep->atStart : (time == sweep->query->duration ? sweep->atEnd : placeMover(sweep, time));
+  if (sweep->moverTriangle) {
+    pieces->triangle = nbMoveTriangle(&pose, sweep->moverTriangle);
+    pieces->mover = nbConvexFromTriangle(&pieces->triangle);
+  } else {
+    pieces->mover = nbPlaceConvex(sweep->mover.shape, &pose);
+  }
+  if (sweep->obstacleTriangle) {
+    pieces->obstacle = nbConvexFromTriangle(sweep->obstacleTriangle);
+  } else if (!isPlane(sweep)) {
+    pose = sweep->followsObstacle ? NB_IDENTITY_POSE : nbPoseOfMovingShape(&sweep->obstacle, time);
+    pieces->obstacle = nbPlaceConvex(sweep->obstacle.shape, &pose);
+  }
+}
+
+static dReal separationAlong(const Sweep *sweep, const Pieces *pieces, nbVec3 axis) {
+  if (isPlane(sweep)) {
+    return nbDot(nbSupport(&pieces->mover, nbNegate(axis)), axis) - sweep->obstacle.shape->plane.offset;
+  }
+  return nbSeparation(&(nbConvexPair){.a = &pieces->mover, .b = &pieces->obstacle}, axis);
+}
+
+static nbGap findGap(Sweep *sweep, const Pieces *pieces, nbVec3 guess) {
+  sweep->result.tests++;
+  if (isPlane(sweep)) {
+    nbVec3 normal = sweep->obstacle.shape->plane.normal;
+    return (nbGap){normal, separationAlong(sweep, pieces, normal), nbSupport(&pieces->mover, nbNegate(normal))};
+  }
+  dReal size = nbMin(nbMin(pieces->mover.size, pieces->obstacle.size), 100 * sweep->query->gap);
+  return nbFindGap(&(nbConvexPair){.a = &pieces->mover, .b = &pieces->obstacle, .margin = NB_INFINITY, .size = size},
+                   guess, NULL);
+}
+
+/* ---- Two pieces ---- */
+
+typedef struct Advance {
+  dReal time;
+  int left; /* Steps that may still be taken. */
+} Advance;
+
+/* Goes forward while the separation along the axis, which is `room` over the target now, stays over it.
+ *
+ * The height of each point has a second derivative of at most K, so over a span T it is within K t (T - t) / 2 of its
+ * chord. The separation is the least of those heights, so the same holds under its own chord. With u = t / T and
+ * sag = K T^2 / 8, the room is at least room + (roomAfter - room) u - 4 sag u (1 - u). */
+static void advanceAlong(const Sweep *sweep, nbVec3 axis, dReal target, dReal room, Advance *advance) {
+  dReal curving = sweep->curving + nbAbs(nbDot(sweep->acceleration, axis));
+  while (advance->time < sweep->result.time && advance->left-- > 0) {
+    dReal left = sweep->result.time - advance->time;
+    dReal span = curving * left * left > 4 * room ? nbSqrt(4 * room / curving) : left;
+    dReal end = span < left ? advance->time + span : sweep->result.time;
+    Pieces pieces;
+    placePieces(sweep, end, &pieces);
+    double roomAfter = (double)separationAlong(sweep, &pieces, axis) - target, sag = (double)curving * span * span / 8;
+    double fall = room - roomAfter + 4 * sag, discriminant = fall * fall - 16 * sag * room;
+    double share = fall > 0 && discriminant >= 0 ? 2 * room / (fall + nbSqrtDouble(discriminant)) : NB_INFINITY;
+    if (!(share > 1)) {
+      advance->time += span * (dReal)share;
+      return;
+    }
+    advance->time = end;
+    room = (dReal)roomAfter;
+  }
+}
+
+static void noteMeeting(Sweep *sweep, dReal time, nbGap gap) {
+  nbPose frame = sweep->followsObstacle ? nbPoseOfMovingShape(&sweep->obstacle, time) : NB_IDENTITY_POSE;
+  nbVec3 normal = nbVectorToWorld(&frame, gap.normal);
+  sweep->result = (nbSweepResult){true,
+                                  time,
+                                  gap.distance,
+                                  nbPointToWorld(&frame, gap.point),
+                                  sweep->isSwapped ? nbNegate(normal) : normal,
+                                  sweep->result.tests};
+  sweep->path.limit = time / sweep->query->duration;
+}
+
+/* Where a sweep of two pieces ends: at a distance from `target` to `target` + `tolerance`. */
+typedef struct Goal {
+  dReal target, tolerance;
+} Goal;
+
+static Goal goalFrom(const Sweep *sweep, dReal distance) {
+  const nbSweepQuery *query = sweep->query;
+  bool mayTouch = query->mayTouch && !(sweep->moverTriangle && sweep->obstacleTriangle); // Those have no depth.
+  if (distance > query->gap && !mayTouch) {
+    return (Goal){query->gap / 4, query->gap / 2};
+  }
+  return (Goal){nbMin(distance, 0) - query->overlap, query->overlap / 4};
+}
+
+/* Most triangles are never reached because their plane is not. Returns false if this one is among them. A mover that is
+ * at the plane already has come sliding over the triangle's neighbours, and sets `*depth` to how deep it lies. */
+static bool reachesPlane(const Sweep *sweep, const Pieces *pieces, dReal *depth) {
+  const nbTriangle *triangle = sweep->obstacleTriangle;
+  nbVec3 centre = sweep->moverTriangle ? nbPosition(&sweep->atStart) : nbConvexCentre(&pieces->mover);
+  if (nbDot(nbSub(centre, triangle->corners[0]), triangle->normal) < 0) {
+    return false; // A triangle pushes only from its front.
+  }
+  dReal height = separationAlong(sweep, pieces, triangle->normal);
+  if (height < -0.25F * sweep->mover.size.inner) {
+    return true;
+  }
+  Goal goal = goalFrom(sweep, height);
+  Advance advance = {0, 4};
+  advanceAlong(sweep, triangle->normal, goal.target, height - goal.target, &advance);
+  *depth = height <= sweep->query->gap ? nbMin(height, 0) : NB_INFINITY;
+  return advance.time < sweep->result.time;
+}
+
+static void sweepPieces(Sweep *sweep) {
+  Pieces pieces;
+  placePieces(sweep, 0, &pieces);
+  dReal depth = NB_INFINITY;
+  if (sweep->obstacleTriangle && !reachesPlane(sweep, &pieces, &depth)) {
+    return;
+  }
+  nbVec3 guess =
+      isPlane(sweep) ? nbVec(0, 0, 1) : nbSub(nbConvexCentre(&pieces.mover), nbConvexCentre(&pieces.obstacle));
+  nbGap gap = findGap(sweep, &pieces, guess);
+  Goal goal = goalFrom(sweep, nbMin(gap.distance, depth));
+  Advance advance = {0, mostAdvances};
+  while (gap.distance > goal.target + goal.tolerance && advance.left > 0) {
+    advanceAlong(sweep, gap.normal, goal.target, gap.distance - goal.target, &advance);
+    if (!(advance.time < sweep->result.time)) {
+      return;
+    }
+    placePieces(sweep, advance.time, &pieces);
+    gap = findGap(sweep, &pieces, gap.normal);
+  }
+  bool isFromBehind = sweep->moverTriangle && nbDot(pieces.triangle.normal, gap.normal) > 0.1F;
+  if (nbIsFinite(gap.distance) && !isFromBehind) {
+    noteMeeting(sweep, advance.time, gap);
+  }
+}
+
+/* ---- Which pieces ---- */
+
+static bool keeps(const Sweep *sweep, bool ofMover, const nbTriangle *triangle) {
+  return !sweep->filter ||
+         sweep->filter->keepsTriangle(sweep->filter->data, ofMover == sweep->isSwapped, triangle->index);
 }
 
 static bool sweepToTriangle(void *data, const nbTriangle *triangle) {
   Sweep *sweep = data;
-  nbVec3 normal = triangle->normal, corner = triangle->corners[0], down = nbNegate(normal);
-  dReal centreHeight = nbDot(nbSub(nbConvexCentre(&sweep->atStart), corner), normal);
-  dReal atStart = nbDot(nbSub(nbSupport(&sweep->atStart, down), corner), normal),
-        atEnd = nbDot(nbSub(nbSupport(&sweep->atEnd, down), corner), normal);
-  if (centreHeight < 0 || nbMin(atStart, atEnd) - sweep->spin / 2 > sweep->gap) {
-    return true;
+  if (keeps(sweep, false, triangle)) {
+    sweep->obstacleTriangle = triangle;
+    sweepPieces(sweep);
   }
-  // A mover that is at the triangle's plane already is sliding towards it over its neighbours.
-  nbConvex face = nbConvexFromTriangle(triangle);
-  Obstacle obstacle = {&face, NULL};
-  sweep->path.limit =
-      nbMin(sweep->path.limit, atStart <= sweep->gap ? advanceCore(sweep, obstacle) : advance(sweep, obstacle));
   return true;
 }
 
-static bool startSweep(Sweep *sweep, const nbSweepQuery *query, const nbPose *frame) {
-  sweep->mover = query->mover;
-  sweep->offset = NB_IDENTITY_POSE;
-  while (sweep->mover && sweep->mover->type == dGeomTransformClass) {
-    sweep->mover = nbOpenTransform(sweep->mover, &sweep->offset, &sweep->offset);
-  }
-  if (!sweep->mover || !nbIsConvex(sweep->mover)) {
-    return false;
-  }
-  nbPose start = nbPoseToLocal(frame, query->start), end = nbPoseToLocal(frame, query->end);
-  nbQuat from = nbQuatFromMatrix(start.rotation), to = nbQuatFromMatrix(end.rotation);
-  sweep->from = from;
-  sweep->to = nbQuatDot(from, to) < 0 ? (nbQuat){-to.w, -to.x, -to.y, -to.z} : to;
-  sweep->start = nbPosition(&start);
-  sweep->travel = nbSub(nbPosition(&end), sweep->start);
-  sweep->atStart = moverAt(sweep, 0);
-  sweep->atEnd = moverAt(sweep, 1);
+static nbBounds boundsOfPiece(const Sweep *sweep, const nbPose *pose) {
+  return sweep->moverTriangle ? nbTriangleBounds(nbMoveTriangle(pose, sweep->moverTriangle).corners)
+                              : nbShapeBounds(sweep->mover.shape, pose);
+}
 
-  // Blended quaternions turn fastest halfway, at 4 tan(angle / 4). The rounding of a sphere or a capsule has no part.
-  nbQuat turn = nbQuatMul(sweep->to, nbConjugate(from));
-  nbShapeSize size = nbMeasureShape(sweep->mover);
-  dReal reach = size.outer + nbLength(nbPosition(&sweep->offset));
-  sweep->spin = 4 * nbLength(nbVec(turn.x, turn.y, turn.z)) / (1 + turn.w) * (reach - sweep->atStart.radius);
-  sweep->inner = nbMax(size.inner, sweep->atStart.size);
-  sweep->gap = nbMax(query->gap, 1e-3F * sweep->inner);
-  reach += sweep->gap;
-  sweep->path = (nbPath){sweep->start, sweep->travel, {reach, reach, reach}, 1};
+/* The mover's piece in hand, against every piece of the obstacle that is near its way. */
+static void sweepMoverPiece(Sweep *sweep) {
+  if (!nbIsTriangleShape(sweep->obstacle.shape)) {
+    sweepPieces(sweep);
+    return;
+  }
+  dReal duration = sweep->query->duration;
+  dReal sag = (sweep->curving + nbLength(sweep->acceleration)) * duration * duration / 8;
+  nbBounds start = boundsOfPiece(sweep, &sweep->atStart), end = boundsOfPiece(sweep, &sweep->atEnd);
+  nbWide from = (start.low + start.high) * 0.5F, to = (end.low + end.high) * 0.5F;
+  nbWide half = nbWideMax(start.high - from, end.high - to) + (sag + sweep->query->gap);
+  sweep->path = (nbPath){nbNarrow(from), nbNarrow(to - from), nbNarrow(half), sweep->result.time / duration};
+  nbVisitSurfaceAlong(sweep->obstacle.shape, &sweep->path, sweepToTriangle, sweep);
+  sweep->obstacleTriangle = NULL;
+}
+
+static bool sweepFromTriangle(void *data, const nbTriangle *triangle) {
+  Sweep *sweep = data;
+  if (keeps(sweep, true, triangle)) {
+    sweep->moverTriangle = triangle;
+    sweepMoverPiece(sweep);
+  }
   return true;
 }
 
-dReal nbSweepShape(const nbSweepQuery *query) {
-  const nbShape *shape = query->obstacle;
-  nbPose frame = *query->obstaclePose;
-  while (shape && shape->type == dGeomTransformClass) {
-    shape = nbOpenTransform(shape, &frame, &frame);
+/* Only those triangles of the mover count that start within reach of a plane which has the obstacle behind it. */
+static void sweepSurface(Sweep *sweep) {
+  const nbMovingShape *obstacle = &sweep->obstacle;
+  const nbPose *start = &sweep->atStart;
+  dReal reach = nbRelativeTravel(&sweep->mover, obstacle, sweep->query->duration) + sweep->query->gap;
+  if (nbIsTriangleShape(obstacle->shape)) {
+    nbPose back = nbPoseToLocal(start, &NB_IDENTITY_POSE);
+    nbBounds region = nbBoundsGrow(nbBoundsToWorld(&back, nbSurfaceBounds(obstacle->shape)), reach);
+    nbVisitSurface(sweep->mover.shape, region, sweepFromTriangle, sweep);
+    return;
   }
-  Sweep sweep;
-  if (!shape || !startSweep(&sweep, query, &frame)) {
-    return 1;
+  Pieces pieces = {.mover = {.core = nbCorePoint, .size = sweep->mover.size.outer, .origin = nbPosition(start)}};
+  if (!isPlane(sweep)) {
+    nbPose pose = sweep->followsObstacle ? NB_IDENTITY_POSE : nbPoseOfMovingShape(obstacle, 0);
+    pieces.obstacle = nbPlaceConvex(obstacle->shape, &pose);
   }
-  if (nbIsTriangleShape(shape)) {
-    nbVisitSurfaceAlong(shape, &sweep.path, sweepToTriangle, &sweep);
-    return sweep.path.limit;
+  nbGap gap = findGap(sweep, &pieces, nbPosition(start));
+  nbVisitSurfaceUnder(sweep->mover.shape, nbVectorToLocal(start, gap.normal), reach - gap.distance, sweepFromTriangle,
+                      sweep);
+}
+
+/* Returns false for a shape with no geometry. */
+static bool openTransforms(nbMovingShape *moving) {
+  while (moving->shape && moving->shape->type == dGeomTransformClass) {
+    moving->shape = nbOpenTransform(moving->shape, &moving->offset, &moving->offset);
+    moving->size = moving->shape ? nbMeasureShape(moving->shape) : moving->size;
   }
-  if (!nbIsConvex(shape)) {
-    return shape->type == dPlaneClass ? advance(&sweep, (Obstacle){NULL, shape}) : 1;
+  return moving->shape && moving->shape->type <= dHeightfieldClass;
+}
+
+static dReal rankOf(const nbMovingShape *moving) { return moving->shape->type == dRayClass ? -1 : moving->size.outer; }
+
+nbSweepResult nbSweepShapes(const nbSweepQuery *query, const nbTriangleFilter *filter) {
+  nbMovingShape first = *query->first, second = *query->second;
+  Sweep sweep = {.query = query, .filter = filter, .result.time = query->duration};
+  if (!openTransforms(&first) || !openTransforms(&second)) {
+    return sweep.result;
   }
-  nbConvex convex = nbPlaceConvex(shape, &NB_IDENTITY_POSE);
-  dReal fraction = advance(&sweep, (Obstacle){&convex, NULL});
-  return fraction < 1 && skims(&sweep, &convex) ? 1 : fraction;
+  sweep.isSwapped = second.shape->type != dPlaneClass && rankOf(&first) >= rankOf(&second);
+  sweep.mover = sweep.isSwapped ? second : first;
+  sweep.obstacle = sweep.isSwapped ? first : second;
+  if (sweep.mover.shape->type == dPlaneClass || sweep.obstacle.shape->type == dRayClass) {
+    return sweep.result;
+  }
+  chooseFrame(&sweep);
+  sweep.atStart = placeMover(&sweep, 0);
+  sweep.atEnd = placeMover(&sweep, query->duration);
+  if (nbIsTriangleShape(sweep.mover.shape)) {
+    sweepSurface(&sweep);
+  } else {
+    sweepMoverPiece(&sweep);
+  }
+  return sweep.result;
 }

@@ -74,6 +74,12 @@ typedef struct nbShapeSize {
 nbBounds nbShapeBounds(const nbShape *shape, const nbPose *pose);
 nbShapeSize nbMeasureShape(const nbShape *shape);
 
+/* The distance from the origin at which a turn can move the surface outward or inward. Rounding has no part in that. */
+dReal nbSwingRadius(const nbShape *shape, nbShapeSize size);
+
+/* The fastest that a spin about the origin, in the shape's axes, does so. A wheel that spins on its axis gives 0. */
+dReal nbSwingSpeed(const nbShape *shape, nbShapeSize size, nbVec3 spin);
+
 /* The shape that stands for a geom transform, with its pose in `place`; NULL for an empty one. */
 const nbShape *nbOpenTransform(const nbShape *shape, const nbPose *pose, nbPose *place);
 

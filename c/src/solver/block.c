@@ -1,375 +1,331 @@
 #include "solver/block.h"
 
-static nbFrame frameAt(const nbSoft *soft, const nbEnds *ends, int side, dReal elapsed) {
-  const nbMotion *motion = ends->motion[side];
-  nbFrame frame = nbFrameOf(motion);
-  int index = ends->index[side];
-  nbWide q = soft->rotations[index];
-  if (index) {
-    return (nbFrame){nbAdd(frame.position, nbNarrow(soft->bodies[index].shift)), {q[0], q[1], q[2], q[3]}};
-  }
-  if (motion) {
-    nbWide angle = nbLoad(motion->spin) * elapsed;
-    nbWideQuat turn = nbWideQuatOfTurn((nbWide3){nbSplat(angle[0]), nbSplat(angle[1]), nbSplat(angle[2])});
-    frame.position = nbAddScaled(frame.position, nbVecFrom(motion->velocity), elapsed);
-    frame.rotation = nbQuatMul((nbQuat){turn.w[0], turn.x[0], turn.y[0], turn.z[0]}, frame.rotation);
-  }
-  return frame;
-}
+#include "solver/work.h"
 
-int nbBuildBlockRows(const nbSoft *soft, const nbBlock *block, dReal elapsed, nbRow *rows) {
-  if (block->contact) {
-    return nbContactRows(&soft->problem.settings, block->contact, block->point, rows);
-  }
-  nbFrame one = frameAt(soft, block->ends, 0, elapsed), two = frameAt(soft, block->ends, 1, elapsed);
-  return block->joint->buildRows(block->joint->joint, &one, &two, rows);
-}
-
-void nbSetJacobian(const nbSoft *soft, const nbEnds *ends, const nbRow *from, nbBlockRow *row) {
-  row->linear = nbWiden(from->linear);
-  row->angular1 = nbScaleAngular(&soft->bases[ends->index[0]], nbWiden(from->angular1));
-  row->angular2 = nbScaleAngular(&soft->bases[ends->index[1]], nbWiden(from->angular2));
-  row->error = from->error;
-  row->drift = 0;
-  for (int side = 0; side < 2; side++) {
-    const nbMotion *motion = ends->motion[side];
-    if (motion && !ends->index[side]) {
-      row->drift += (side ? -1 : 1) * nbDot(from->linear, nbVecFrom(motion->velocity)) +
-                    nbDot(side ? from->angular2 : from->angular1, nbVecFrom(motion->spin));
-    }
-  }
-  row->target = from->velocity - row->drift;
-}
-
-/* In double, since a small body on a long arm makes the locks' matrix nearly singular. */
-static double couple(const nbBlockRow *a, const nbBlockRow *b, double inverseMass) {
-  double sum = 0;
-  for (int i = 0; i < 3; i++) {
-    sum += inverseMass * a->linear[i] * b->linear[i] + (double)a->angular1[i] * b->angular1[i] +
-           (double)a->angular2[i] * b->angular2[i];
-  }
-  return sum;
-}
-
-/* A lock that repeats others gets no mass, and so no impulse. */
-static void factorise(nbLocks *locks, const nbBlockRow *rows, double inverseMass) {
-  for (int i = 0; i < locks->count; i++) {
-    const nbBlockRow *row = &rows[locks->rows[i]];
-    double scaled[nbMaxLocks], whole = couple(row, row, inverseMass), left = whole;
-    for (int j = 0; j < i; j++) {
-      scaled[j] = couple(row, &rows[locks->rows[j]], inverseMass);
-      for (int k = 0; k < j; k++) {
-        scaled[j] -= scaled[k] * locks->factor[j][k];
-      }
-      locks->factor[i][j] = scaled[j] * locks->factor[j][j];
-      left -= scaled[j] * locks->factor[i][j];
-    }
-    locks->factor[i][i] = left > 1e-10 * whole ? 1 / left : 0;
-  }
-}
-
-static void solveFactored(const nbLocks *locks, int count, double *x) {
-  for (int i = 0; i < count; i++) {
-    for (int k = 0; k < i; k++) {
-      x[i] -= locks->factor[i][k] * x[k];
-    }
-  }
-  for (int i = count - 1; i >= 0; i--) {
-    x[i] *= locks->factor[i][i];
-    for (int k = i + 1; k < count; k++) {
-      x[i] -= locks->factor[k][i] * x[k];
-    }
-  }
-}
-
-static const nbSoftness *builtInFor(const nbSoft *soft, const nbBlock *block) {
-  return block->joint ? &soft->joint : (block->ends->index[1] ? &soft->dynamicContact : &soft->staticContact);
-}
-
-/* ERP and CFM describe a spring and a damper at the user's timestep. This is the same pair at the sub-step. */
-static void setSoftness(const nbSoft *soft, const nbSoftness *builtIn, const nbRow *from, nbBlockRow *row) {
-  if (!row->sprung) {
-    row->rate = builtIn->rate;
-    row->keep = row->kind == nbRowDrive ? 1 : builtIn->keep;
-    return;
-  }
-  dReal erp = row->kind == nbRowDrive ? 0 : nbMin(from->erp, 1), part = erp / soft->problem.substeps;
-  row->rate = part / (part + 1 - erp) * soft->inverseH;
-  row->keep = 1 / (1 + from->cfm * soft->inverseH / (part + 1 - erp) * row->mass);
-}
-
-static void setMasses(const nbSoft *soft, nbBlock *block, const nbRow *from) {
-  nbLocks *locks = block->locks;
-  int lockCount = locks ? locks->count : 0;
-  double inverseMass = nbInverseMassOf(block->ends);
-  if (locks) {
-    factorise(locks, block->rows, inverseMass);
-  }
-  for (int i = 0; i < block->count; i++) {
-    nbBlockRow *row = &block->rows[i];
-    if (!locks || !(locks->mask >> i & 1)) {
-      double whole = couple(row, row, inverseMass), left = whole, shared[nbMaxLocks], x[nbMaxLocks];
-      for (int k = 0; k < lockCount; k++) {
-        x[k] = shared[k] = couple(row, &block->rows[locks->rows[k]], inverseMass);
-      }
-      solveFactored(locks, lockCount, x);
-      for (int k = 0; k < lockCount; k++) {
-        locks->coupling[i][k] = (dReal)-x[k];
-        left -= shared[k] * x[k];
-      }
-      row->mass = left > 1e-9 * whole && left > 1e-30 ? (dReal)(1 / left) : 0;
-    }
-    if (i > 0 && row[-1].round) { // One mass for both makes a slide's friction oppose the slide.
-      row->mass = row[-1].mass = nbMin(row->mass, row[-1].mass);
-      setSoftness(soft, builtInFor(soft, block), &from[i - 1], row - 1);
-    }
-    setSoftness(soft, builtInFor(soft, block), &from[i], row);
-  }
-}
-
-bool nbStartBlock(const nbSoft *soft, nbBlock *block, const nbRow *rows, bool springs, nbScratch *scratch) {
-  block->rows = nbScratchArray(scratch, nbBlockRow, block->count);
-  nbLocks *locks = block->locks = block->joint ? nbScratchArray(scratch, nbLocks, 1) : NULL;
+bool nbStartBlock(nbBlock *block, const nbProblem *problem, nbScratch *scratch, int mostBodies) {
+  int count = mostBodies + 1;
+  nbVec6 *vectors = nbZeroedScratchArray(scratch, nbVec6, 7 * count);
+  *block = (nbBlock){.problem = problem,
+                     .bodies = nbScratchArray(scratch, nbBlockBody, count),
+                     .system = {.scratch = scratch, .rootInverseMasses = nbScratchArray(scratch, double, count)}};
   if (nbScratchFailed(scratch)) {
     return false;
   }
-  if (locks) {
-    locks->count = 0;
-    locks->mask = 0;
+  nbVec6 **arrays[] = {&block->system.velocities, &block->system.freeVelocities, &block->system.changes,
+                       &block->accelerations,     &block->displacements,         &block->spare[0],
+                       &block->spare[1]};
+  for (int i = 0; i < 7; i++) {
+    *arrays[i] = vectors + i * count;
   }
-  dReal inverseMass = nbInverseMassOf(block->ends);
-  for (int i = 0; i < block->count; i++) {
-    const nbRow *from = &rows[i];
-    nbBlockRow *row = &block->rows[i];
-    *row = (nbBlockRow){.kind = from->kind,
-                        .round = from->round && i + 1 < block->count,
-                        .limit = nbMin(from->limit * soft->h, 1e30F),
-                        .share = from->share};
-    nbSetJacobian(soft, block->ends, from, row);
-    // A contact must make the choice that the wide kernel made, from the bodies' masses alone.
-    dReal yielding = block->joint ? (dReal)couple(row, row, inverseMass) : inverseMass;
-    row->sprung = springs && (from->kind == nbRowDrive
-                                  ? from->cfm > nbRigidCfm
-                                  : nbIsSprung(soft, builtInFor(soft, block), from->erp, from->cfm, yielding));
-    if (locks && from->kind == nbRowLock && !row->sprung && locks->count < nbMaxLocks) {
-      locks->rows[locks->count++] = i;
-      locks->mask |= 1U << i;
-    }
-    block->bounces |= from->kind == nbRowStop && from->bounce > 0;
-  }
-  setMasses(soft, block, rows);
   return true;
 }
 
-NB_INLINE dReal setImpulse(nbBlock *block, int at, dReal impulse, nbVelocity *one, nbVelocity *two) {
-  nbBlockRow *row = &block->rows[at];
-  dReal change = impulse - row->impulse;
-  if (change == 0) {
-    return 0;
+void nbClearBlock(nbBlock *block, dReal time) {
+  nbSystem *system = &block->system;
+  block->time = time;
+  block->parts.count = block->rows.count = system->rows.count = system->couplings.count = 0;
+  block->isLaidOut = system->isFactored = false;
+  system->bodyCount = 1;
+  system->totalMass = 0;
+  system->velocities[0] = (nbVec6){0};
+}
+
+/* ---- Bodies ---- */
+
+/* In double, and divided by the quaternion's length, so that scaling a velocity and scaling it back changes nothing. */
+static void findAxes(nbQuat rotation, nbPrecise axes[3]) {
+  double w = rotation.w, x = rotation.x, y = rotation.y, z = rotation.z, s = 2 / (w * w + x * x + y * y + z * z);
+  axes[0] = (nbPrecise){1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w)};
+  axes[1] = (nbPrecise){s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w)};
+  axes[2] = (nbPrecise){s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y)};
+}
+
+int nbAddBlockBody(nbBlock *block, const nbMotion *motion, nbPlacement placement, nbVec3 velocity, nbVec3 spin) {
+  nbSystem *system = &block->system;
+  int index = system->bodyCount++;
+  nbBlockBody *body = &block->bodies[index];
+  body->motion = motion;
+  body->placement = placement;
+  findAxes(nbQuatMul(placement.rotation, nbQuatFrom(motion->principal)), body->axes);
+  for (int axis = 0; axis < 3; axis++) {
+    body->rootInverses[axis] = nbCannotTurn(motion) ? 0 : nbSqrtDouble(motion->inverseMoments[axis]);
   }
-  row->impulse = impulse;
-  nbApplyRow(row, change, one, two);
-  for (int k = 0; block->locks && k < block->locks->count; k++) {
-    nbBlockRow *lock = &block->rows[block->locks->rows[k]];
-    lock->impulse += change * block->locks->coupling[at][k];
-    nbApplyRow(lock, change * block->locks->coupling[at][k], one, two);
+  system->rootInverseMasses[index] = nbSqrtDouble(motion->inverseMass);
+  system->totalMass += 1 / (double)motion->inverseMass;
+  system->velocities[index] = nbScaleVelocity(block, index, velocity, spin);
+  block->accelerations[index] = nbExternalForce(block, index);
+  block->displacements[index] = (nbVec6){0};
+  system->work += 4 * nbWorkOfBody;
+  return index;
+}
+
+nbVec6 nbScaleImpulse(const nbBlock *block, int body, nbVec3 linear, nbVec3 angular) {
+  const nbBlockBody *at = &block->bodies[body];
+  nbPrecise turn = nbPreciseFrom(angular);
+  return nbVec6Of(nbPreciseScale(nbPreciseFrom(linear), block->system.rootInverseMasses[body]),
+                  (nbPrecise){nbPreciseDot(at->axes[0], turn) * at->rootInverses[0],
+                              nbPreciseDot(at->axes[1], turn) * at->rootInverses[1],
+                              nbPreciseDot(at->axes[2], turn) * at->rootInverses[2]});
+}
+
+nbVec6 nbScaleVelocity(const nbBlock *block, int body, nbVec3 velocity, nbVec3 spin) {
+  const nbBlockBody *at = &block->bodies[body];
+  nbVec6 scaled = nbVec6Of(nbPreciseScale(nbPreciseFrom(velocity), 1 / block->system.rootInverseMasses[body]),
+                           (nbPrecise){0, 0, 0});
+  for (int axis = 0; axis < 3 && !nbCannotTurn(at->motion); axis++) {
+    scaled.at[3 + axis] = nbPreciseDot(at->axes[axis], nbPreciseFrom(spin)) / at->rootInverses[axis];
   }
-  return row->mass > 0 ? nbAbs(change) / row->mass : 0;
+  return scaled;
 }
 
-NB_INLINE dReal solveLocks(const nbSoftness *softness, nbBlock *block, nbVelocity *one, nbVelocity *two) {
-  const nbLocks *locks = block->locks;
-  int count = locks ? locks->count : 0;
-  double x[nbMaxLocks];
-  dReal largest = 0;
-  for (int k = 0; k < count; k++) {
-    const nbBlockRow *row = &block->rows[locks->rows[k]];
-    x[k] = nbRowSpeed(row, one, two) + row->bias + (softness ? softness->rate * row->error : 0);
-    largest = nbMax(largest, nbAbs((dReal)x[k]));
+nbVec3 nbUnscaleLinear(const nbBlock *block, int body, const nbVec6 *scaled) {
+  return nbRounded(nbPreciseScale(nbLinearPart(scaled), block->system.rootInverseMasses[body]));
+}
+
+nbVec3 nbUnscaleAngular(const nbBlock *block, int body, const nbVec6 *scaled) {
+  const nbBlockBody *at = &block->bodies[body];
+  nbPrecise spin = {0, 0, 0};
+  for (int axis = 0; axis < 3; axis++) {
+    spin = nbPreciseAddScaled(spin, at->axes[axis], scaled->at[3 + axis] * at->rootInverses[axis]);
   }
-  solveFactored(locks, count, x);
-  for (int k = 0; k < count; k++) {
-    nbBlockRow *row = &block->rows[locks->rows[k]];
-    dReal change = softness ? softness->keep * (row->impulse - (dReal)x[k]) - row->impulse : (dReal)-x[k];
-    row->impulse += change;
-    nbApplyRow(row, change, one, two);
+  return nbRounded(spin);
+}
+
+nbVec6 nbExternalForce(const nbBlock *block, int body) {
+  const nbMotion *motion = block->bodies[body].motion;
+  nbVec6 force = nbScaleImpulse(block, body, nbVec(0, 0, 0), nbVecFrom(motion->torque));
+  nbPrecise acceleration = nbPreciseFrom(nbAcceleration(motion, block->problem->settings.gravity));
+  return nbVec6Of(nbPreciseScale(acceleration, 1 / block->system.rootInverseMasses[body]), nbAngularPart(&force));
+}
+
+double nbBlockKineticEnergy(const nbBlock *block) {
+  double twice = 0;
+  for (int body = 1; body < block->system.bodyCount; body++) {
+    twice += nbDot6(&block->system.velocities[body], &block->system.velocities[body]);
   }
-  return largest;
+  return twice / 2;
 }
 
-NB_INLINE bool isRigidLock(const nbBlock *block, int at) { return block->locks && (block->locks->mask >> at & 1); }
+/* ---- Rows ---- */
 
-NB_INLINE dReal wanted(const nbBlockRow *row, dReal bias, dReal keep, const nbVelocity *one, const nbVelocity *two) {
-  return keep * (row->impulse - row->mass * (nbRowSpeed(row, one, two) + bias));
+dReal nbDriftOf(const nbEnds *ends, const nbRow *row) {
+  dReal drift = 0;
+  if (!ends->index[0] && ends->motion[0]) {
+    drift += nbDot(row->linear, nbVelocityOf(ends->motion[0])) + nbDot(row->angular1, nbSpinOf(ends->motion[0]));
+  }
+  if (!ends->index[1] && ends->motion[1]) {
+    drift += nbDot(row->angular2, nbSpinOf(ends->motion[1])) - nbDot(row->linear, nbVelocityOf(ends->motion[1]));
+  }
+  return drift;
 }
 
-/* A spring is not made rigid: relaxing is one more round of the same equation. */
-NB_INLINE dReal relaxed(const nbBlockRow *row, const nbVelocity *one, const nbVelocity *two) {
-  return wanted(row, row->bias, row->sprung ? row->keep : 1, one, two);
+static int buildJointRows(const nbBlockPart *part, const nbPlacement placements[2], dReal time, nbRow *rows) {
+  nbVec3 origin = nbOriginOf(&part->ends);
+  nbFrame frames[2];
+  for (int side = 0; side < 2; side++) {
+    const nbMotion *motion = part->ends.motion[side];
+    frames[side] =
+        part->ends.index[side]
+            ? (nbFrame){nbAdd(nbFrameFrom(motion, origin).position, placements[side].shift), placements[side].rotation}
+            : nbKinematicFrame(motion, origin, time);
+  }
+  return part->joint->buildRows(part->joint->joint, &frames[0], &frames[1], rows);
 }
 
-NB_INLINE dReal limited(const nbBlockRow *row, dReal impulse, dReal limit) {
-  return row->kind == nbRowStop ? nbMax(impulse, 0)
-                                : (row->kind == nbRowDrive ? nbClamp(impulse, -limit, limit) : impulse);
+void nbPredictRows(const nbBlock *block, const nbBlockPart *part, const nbPlacement *placements, dReal ahead,
+                   nbRow *rows) {
+  if (part->contact) {
+    nbContactRows(&block->problem->settings, part->contact, part->point, ahead, rows);
+  } else {
+    const nbPlacement ends[] = {placements[part->ends.index[0]], placements[part->ends.index[1]]};
+    buildJointRows(part, ends, block->time + ahead, rows);
+  }
 }
 
-dReal nbRelaxBlock(nbBlock *block, nbVelocity *one, nbVelocity *two) {
-  dReal largest = solveLocks(NULL, block, one, two);
-  for (int i = 0; i < block->count; i++) {
-    const nbBlockRow *row = &block->rows[i];
-    if (isRigidLock(block, i)) {
-      continue;
+static double storedForce(const nbBlockPart *part, int index, const nbRow *row) {
+  if (part->joint) {
+    return part->joint->state->forces[index];
+  }
+  const nbContactPoint *point = &part->contact->manifold->points[part->point];
+  return index == 0 ? point->normalForce : nbDot(point->frictionForce, row->linear);
+}
+
+static void addRow(nbBlock *block, const nbBlockPart *part, int index, const nbRow *given, dReal scale) {
+  const int *bodies = part->ends.index;
+  nbSystemRow *row = &block->system.rows.items[block->system.rows.count++];
+  *row = (nbSystemRow){.coupling = {{bodies[0], bodies[1]}},
+                       .kind = given->kind,
+                       .round = given->round && index + 1 < part->count,
+                       .normal = part->contact ? index : 0,
+                       .share = given->share};
+  if (bodies[0]) {
+    row->jacobian[0] = nbScaleImpulse(block, bodies[0], given->linear, given->angular1);
+  }
+  if (bodies[1]) {
+    row->jacobian[1] = nbScaleImpulse(block, bodies[1], nbNegate(given->linear), given->angular2);
+  }
+  row->mobility = nbDot6(&row->jacobian[0], &row->jacobian[0]) + nbDot6(&row->jacobian[1], &row->jacobian[1]);
+  if (index > 0 && row[-1].round) { // With one mass for both, the friction of a slide opposes the slide.
+    row->mobility = row[-1].mobility = nbMaxDouble(row->mobility, row[-1].mobility);
+  }
+  row->lever = nbSqrtDouble(row->mobility / nbInverseMassOf(&part->ends));
+  if (index > 0 && row[-1].round) {
+    row[-1].lever = row->lever;
+  }
+  double force = block->problem->settings.warmStarting || block->time > 0 ? storedForce(part, index, given) : 0;
+  block->rows.items[block->rows.count++] = (nbBlockRow){.given = *given,
+                                                        .gap = given->error,
+                                                        .scale = nbIsZero(given->linear) ? 1 : scale,
+                                                        .wanted = given->velocity - nbDriftOf(&part->ends, given),
+                                                        .force = force,
+                                                        .sprung = nbIsSprung(given)};
+  if (force != 0) {
+    nbApplyImpulse(row, force, block->accelerations);
+  }
+}
+
+static bool addPart(nbBlock *block, nbBlockPart part, const nbRow *rows, dReal scale) {
+  nbSystem *system = &block->system;
+  if (!nbRoomForOne(system->scratch, block->parts) || !nbRoomFor(system->scratch, block->rows, part.count) ||
+      !nbRoomFor(system->scratch, system->rows, part.count) || !nbRoomForOne(system->scratch, system->couplings)) {
+    return false;
+  }
+  if (part.point == 0 && part.ends.index[0] && part.ends.index[1]) {
+    system->couplings.items[system->couplings.count++] = (nbCoupling){{part.ends.index[0], part.ends.index[1]}};
+  }
+  part.first = block->rows.count;
+  for (int i = 0; i < part.count; i++) {
+    addRow(block, &part, i, &rows[i], scale);
+  }
+  block->parts.items[block->parts.count++] = part;
+  system->work += 2 * nbWorkOfRow * part.count;
+  return true;
+}
+
+bool nbAddBlockContact(nbBlock *block, nbContact *contact, const int bodies[2]) {
+  nbBlockPart part = {.ends = {{bodies[0], bodies[1]}, {contact->ends.motion[0], contact->ends.motion[1]}},
+                      .contact = contact};
+  for (; part.point < contact->count; part.point++) {
+    nbRow rows[nbMaxPointRows];
+    part.count = nbContactRows(&block->problem->settings, contact, part.point, 0, rows);
+    if (!addPart(block, part, rows, contact->scale)) {
+      return false;
     }
-    dReal load = block->rows[0].impulse, impulse = relaxed(row, one, two);
-    dReal limit = block->joint ? row->limit : (load > 0 ? row->limit + row->share * load : 0);
-    if (row->round) {
-      dReal second = relaxed(row + 1, one, two), length = nbSqrt(impulse * impulse + second * second);
-      dReal scale = length > limit ? limit / length : 1;
-      largest = nbMax(largest, setImpulse(block, i++, impulse * scale, one, two));
-      impulse = second * scale;
-    }
-    largest = nbMax(largest, setImpulse(block, i, limited(row, impulse, limit), one, two));
   }
-  return largest;
+  return true;
 }
 
-static void push(const nbSoft *soft, nbBlock *block, nbVelocity *one, nbVelocity *two) {
-  for (int i = 0; i < block->count; i++) {
-    block->rows[i].bias = -block->rows[i].target;
-  }
-  solveLocks(&soft->joint, block, one, two);
-  for (int i = 0; i < (block->joint ? block->count : 1); i++) { // Friction waits for the relaxing pass.
-    nbBlockRow *row = &block->rows[i];
-    if (isRigidLock(block, i)) {
-      continue;
+bool nbAddBlockJoint(nbBlock *block, nbJointLink *joint, const int bodies[2]) {
+  nbBlockPart part = {.ends = {{bodies[0], bodies[1]}, {joint->ends.motion[0], joint->ends.motion[1]}}, .joint = joint};
+  nbPlacement placements[2] = {0};
+  for (int side = 0; side < 2; side++) {
+    if (bodies[side]) {
+      placements[side] = block->bodies[bodies[side]].placement;
     }
-    dReal error = block->joint ? row->error : row->error + nbRowTravel(soft, block->ends, row);
-    dReal extra = 0, keep = row->keep;
-    if (row->kind == nbRowStop && error > 0) {
-      row->bias += error * soft->inverseH;
-      keep = row->sprung ? keep : 1;
-    } else if (row->kind != nbRowDrive) {
-      dReal fastest = row->sprung ? soft->problem.settings.maxCorrectingSpeed : soft->pushSpeed;
-      *(row->sprung ? &row->bias : &extra) += block->joint ? row->rate * error : nbMax(row->rate * error, -fastest);
-    }
-    setImpulse(block, i, limited(row, wanted(row, row->bias + extra, keep, one, two), row->limit), one, two);
   }
-}
-
-static void relax(const nbSoft *soft, nbBlock *block, nbVelocity *one, nbVelocity *two) {
   nbRow rows[nbMaxJointRows];
-  if (block->joint) {
-    // The next sub-step must carry the impulses along the new rows, so the difference is written into this one's start.
-    nbVelocity *start1 = &soft->starts[block->ends->index[0]], *start2 = &soft->starts[block->ends->index[1]];
-    nbBuildBlockRows(soft, block, (soft->substep + 1) * soft->h, rows);
-    for (int i = 0; i < block->count; i++) {
-      nbBlockRow *row = &block->rows[i], before = *row;
-      nbSetJacobian(soft, block->ends, &rows[i], row);
-      row->bias += before.target - row->target;
-      before.linear -= row->linear;
-      before.angular1 -= row->angular1;
-      before.angular2 -= row->angular2;
-      nbApplyRow(&before, row->impulse, start1, start2);
-    }
-    setMasses(soft, block, rows);
+  part.count = buildJointRows(&part, placements, block->time, rows);
+  return addPart(block, part, rows, nbJointScale(&part.ends));
+}
+
+bool nbLayOutBlock(nbBlock *block, int mostWork) {
+  nbSystem *system = &block->system;
+  if (system->bodyCount - 1 > nbMaxFactoredBodies) {
+    return true;
   }
-  nbRelaxBlock(block, one, two);
-  for (int i = 0; i < block->count; i++) {
-    block->rows[i].total += block->rows[i].impulse;
-    if (block->joint && block->joint->report) {
-      nbAddJointForce(block->joint->report, &rows[i], block->rows[i].impulse / soft->problem.dt);
-    }
+  if (!nbAnalyseCouplings(&system->matrix, system->scratch, system->bodyCount, system->couplings.items,
+                          system->couplings.count)) {
+    return false;
+  }
+  block->isLaidOut = system->matrix.cost <= mostWork / nbWorkOfBlockProduct;
+  return true;
+}
+
+/* ---- Results ---- */
+
+void nbKeepImpulses(nbBlock *block) {
+  for (int i = 0; i < block->rows.count; i++) {
+    const nbSystemRow *row = &block->system.rows.items[i];
+    block->rows.items[i].total += row->enabled ? row->impulse : 0;
   }
 }
 
-static void warmStart(const nbSoft *soft, nbBlock *block, nbVelocity *one, nbVelocity *two) {
-  nbVec3 shares[nbMaxManifoldPoints];
-  dReal loads[nbMaxManifoldPoints];
-  if (block->contact) {
-    const nbManifold *manifold = block->contact->manifold;
-    for (int i = 0; i < nbMaxManifoldPoints; i++) {
-      loads[i] = manifold->points[i].force;
-    }
-    nbShareFriction(manifold, loads, manifold->friction, manifold->twist, shares);
-  }
-  for (int i = 0; i < block->count; i++) {
-    nbBlockRow *row = &block->rows[i];
-    dReal force = !block->contact ? block->joint->state->forces[i]
-                                  : (i == 0 ? loads[block->point] : nbDot(shares[block->point], nbNarrow(row->linear)));
-    row->impulse = limited(row, force * soft->h, block->contact ? NB_INFINITY : row->limit);
-    nbApplyRow(row, row->impulse, one, two);
-  }
+/* Too small a number would be denormal, and slow. One that is not finite must not outlive its step. */
+static dReal storable(double value) {
+  double size = nbAbsDouble(value);
+  return size > 1e-24 && size < 1e30 ? (dReal)value : 0;
 }
 
-static void store(const nbSoft *soft, const nbBlock *block) {
-  dReal forces[nbMaxJointRows] = {0}, totals[nbMaxJointRows];
-  for (int i = 0; i < block->count; i++) {
-    dReal size = nbAbs(block->rows[i].impulse);
-    forces[i] = size > 1e-16F && size < 1e30F ? block->rows[i].impulse * soft->inverseH : 0;
-    totals[i] = block->rows[i].total;
-  }
-  if (!block->contact) {
-    memcpy(block->joint->state->forces, forces, sizeof forces);
-    return;
-  }
-  nbRow rows[nbMaxJointRows];
-  nbManifold *manifold = block->contact->manifold;
-  nbBuildBlockRows(soft, block, 0, rows);
-  nbAddContactImpulses(block->contact, block->point, rows, totals, block->count);
-
-  // Adding up the last forces in the same way gives the warm start.
-  nbManifold last = *manifold;
-  last.frictionImpulse = block->point ? manifold->friction : nbVec(0, 0, 0);
-  last.twistImpulse = block->point ? manifold->twist : 0;
-  nbAddContactImpulses(&(nbContact){.manifold = &last}, block->point, rows, forces, block->count);
-  manifold->points[block->point].force = forces[0];
-  manifold->friction = last.frictionImpulse;
-  manifold->twist = last.twistImpulse;
-}
-
-static bool addBlock(nbSoft *soft, nbBlock block) {
-  nbRow rows[nbMaxJointRows];
-  block.count = nbBuildBlockRows(soft, &block, 0, rows);
-  soft->blocks[soft->blockCount] = block;
-  return nbStartBlock(soft, &soft->blocks[soft->blockCount++], rows, true, soft->scratch);
-}
-
-bool nbAllocateBlocks(nbSoft *soft, const int *joints, int jointCount, const int *contacts, int contactCount) {
-  soft->blocks = nbScratchArray(soft->scratch, nbBlock, jointCount + nbMaxManifoldPoints * contactCount);
-  bool added = soft->blocks != NULL;
-  for (int i = 0; i < jointCount && added; i++) {
-    const nbJointLink *link = &soft->problem.joints[joints[i]];
-    added = addBlock(soft, (nbBlock){.ends = &link->ends, .joint = link});
-  }
-  for (int i = 0; i < contactCount; i++) {
-    const nbContact *contact = &soft->problem.contacts[contacts[i]];
-    for (int point = 0; point < contact->count && added; point++) {
-      added = addBlock(soft, (nbBlock){.ends = &contact->ends, .contact = contact, .point = point});
-    }
-  }
-  return added;
-}
-
-void nbPassBlocks(nbSoft *soft, nbPass pass) {
-  for (nbBlock *block = soft->blocks; block < soft->blocks + soft->blockCount; block++) {
-    const int *index = block->ends->index;
-    nbVelocity one = *nbVelocityOf(soft, index[0]), two = *nbVelocityOf(soft, index[1]);
-    if (pass == nbPassPush) {
-      push(soft, block, &one, &two);
-    } else if (pass == nbPassRelax) {
-      relax(soft, block, &one, &two);
-    } else if (pass == nbPassStore) {
-      store(soft, block);
-    } else if (soft->problem.settings.warmStarting) {
-      warmStart(soft, block, &one, &two);
-    }
-    // Body 0 is left out, and the inverse mass kept, so that a NaN stays with the bodies that have it.
-    for (int side = 0; side < 2; side++) {
-      if (index[side]) {
-        nbVelocity *body = nbVelocityOf(soft, index[side]), *solved = side ? &two : &one;
-        *body = (nbVelocity){nbShuffle(solved->velocity, body->velocity, 0, 1, 2, 7), solved->spin};
+void nbRecordImpulses(nbBlock *block) {
+  for (const nbBlockPart *part = block->parts.items; part < block->parts.items + block->parts.count; part++) {
+    for (int i = part->first; i < part->first + part->count; i++) {
+      nbBlockRow *row = &block->rows.items[i];
+      dReal impulse = storable(row->total);
+      row->total = 0;
+      if (part->contact) {
+        nbAddContactImpulse(part->contact, part->point, &row->given, impulse);
+      } else if (part->joint->report) {
+        nbAddJointForce(part->joint->report, &row->given, impulse / block->problem->dt);
       }
     }
   }
-  memset(soft->starts, 0, sizeof *soft->starts);
+}
+
+void nbStoreForces(const nbBlock *block) {
+  for (const nbBlockPart *part = block->parts.items; part < block->parts.items + block->parts.count; part++) {
+    const nbBlockRow *rows = block->rows.items + part->first;
+    if (part->joint) {
+      for (int i = 0; i < part->count; i++) {
+        part->joint->state->forces[i] = storable(rows[i].force);
+      }
+      continue;
+    }
+    nbContactPoint *point = &part->contact->manifold->points[part->point];
+    point->normalForce = storable(rows[0].force);
+    point->frictionForce = nbVec(0, 0, 0);
+    for (int i = 1; i < part->count; i++) {
+      point->frictionForce = nbAddScaled(point->frictionForce, rows[i].given.linear, storable(rows[i].force));
+    }
+  }
+}
+
+static void measureStrain(const nbBlock *block, const nbBlockPart *part, nbStrain *strain) {
+  int period = part->joint ? nbJointPeriod : (part->ends.index[1] ? nbDynamicContactPeriod : nbStaticContactPeriod);
+  for (int at = part->first; at < part->first + part->count; at++) {
+    const nbBlockRow *row = &block->rows.items[at];
+    if (row->sprung || row->given.kind == nbRowDrive) {
+      continue;
+    }
+    bool isLever = part->contact || nbIsZero(row->given.linear);
+    double mobility = isLever ? block->system.rows.items[at].mobility : nbInverseMassOf(&part->ends);
+    double error = row->given.kind == nbRowLock ? nbAbsDouble(row->gap) : -row->gap;
+    dReal sag =
+        nbSagUnder((dReal)nbMinDouble(nbAbsDouble(row->force) * mobility, 1e30), period, block->problem->usualSubstep);
+    strain->error = nbMax(strain->error, (dReal)(error / row->scale));
+    strain->sag = nbMax(strain->sag, sag / (dReal)row->scale);
+  }
+}
+
+void nbMeasureStrains(const nbBlock *block) {
+  for (const nbBlockPart *part = block->parts.items; part < block->parts.items + block->parts.count; part++) {
+    nbStrain *strain = part->joint ? &part->joint->strain : &part->contact->strain;
+    if (part->point == 0) {
+      strain->error = strain->sag = 0;
+    }
+    measureStrain(block, part, strain);
+  }
+}
+
+void nbNoteBlockWork(const nbBlock *block) {
+  for (const nbBlockPart *part = block->parts.items; part < block->parts.items + block->parts.count; part++) {
+    nbStrain *strain = part->joint ? &part->joint->strain : &part->contact->strain;
+    for (int at = part->first; at < part->first + part->count; at++) {
+      const nbBlockRow *row = &block->rows.items[at];
+      double work = row->total * row->wanted,
+             atPresentSpeed = row->total * nbRowSpeed(&block->system.rows.items[at], block->system.velocities);
+      bool givesBack = row->sprung || row->given.bounce > 1;
+      strain->work += storable(givesBack ? nbMaxDouble(work, atPresentSpeed) : work);
+    }
+    strain->dissipates = true;
+  }
 }

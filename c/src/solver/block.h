@@ -1,71 +1,119 @@
-/* The general kernel: the rows of one joint, or of one contact point. Its rigid locks are solved together, exactly,
- * and each other row with the mass that it has while those locks hold. */
+/* Some of a problem's bodies and constraints, as a system of rows at one instant. The direct solver takes a whole
+ * island this way. The iterative one does so for the neighbourhood of a bounce, and for an overloaded core. */
 #pragma once
 
-#include "solver/soft_state.h"
+#include "solver/problem.h"
+#include "solver/system.h"
 
-enum { nbMaxLocks = 6 };
+/* Where a dynamic body is: `shift` is from the position that its motion holds. */
+typedef struct nbPlacement {
+  nbVec3 shift;
+  nbQuat rotation;
+} nbPlacement;
 
+typedef struct nbBlockBody {
+  const nbMotion *motion;
+  nbPlacement placement;
+  nbPrecise axes[3];      /* The principal axes of inertia, in the world. */
+  double rootInverses[3]; /* Of the moments about them. */
+} nbBlockBody;
+
+/* One joint, or one point of a contact. */
+typedef struct nbBlockPart {
+  nbEnds ends; /* Numbered within the block. */
+  nbJointLink *joint;
+  nbContact *contact;
+  int point;
+  int first, count; /* Its rows. */
+} nbBlockPart;
+
+/* What one round of an impact has decided for a row. */
+typedef struct nbImpactRole {
+  double bounce, time;
+  double compression; /* Its impulse in the first phase. */
+  bool isStruck;
+} nbImpactRole;
+
+/* What the block keeps beside each row of its system. */
 typedef struct nbBlockRow {
-  nbWide linear, angular1, angular2; /* Scaled. Their fourth lanes are 0. */
-  nbRowKind kind;
-  bool round, sprung;
-  dReal error;
-  dReal drift;  /* The speed that a kinematic end gives the row. */
-  dReal target; /* The speed wanted of the dynamic ends. */
-  dReal mass, limit, share;
-  dReal rate, keep; /* As in nbSoftness. */
-  dReal bias;       /* For relaxing, in this sub-step. */
-  dReal impulse, total;
+  nbRow given;
+  double gap;    /* The given error, kept up to date as the bodies are moved. */
+  double scale;  /* What its tolerances are shares of: a length, or one radian. */
+  double wanted; /* The speed that it wants of its dynamic ends, with the kinematic ones taken into account. */
+  double force;  /* As the last solve ended. */
+  double total;  /* The impulse that has not been recorded yet. */
+  bool sprung, heldBefore;
+  nbImpactRole role;
 } nbBlockRow;
 
-/* Only joints have one. */
-typedef struct nbLocks {
-  int count;
-  uint32_t mask; /* By row. */
-  int rows[nbMaxLocks];
-  double factor[nbMaxLocks][nbMaxLocks];      /* L D L^T of their inverse mass, with 1 / D on the diagonal. */
-  dReal coupling[nbMaxJointRows][nbMaxLocks]; /* The impulses that they add for each unit of another row's. */
-} nbLocks;
-
 typedef struct nbBlock {
-  const nbEnds *ends;
-  const nbJointLink *joint;
-  const nbContact *contact;
-  int point, count;
-  bool bounces; /* A joint with a stop that does. */
-  nbBlockRow *rows;
-  nbLocks *locks;
+  const nbProblem *problem;
+  dReal time; /* Into the step. */
+  nbBlockBody *bodies;
+  nbArray(nbBlockPart) parts;
+  nbArray(nbBlockRow) rows;
+  nbSystem system;
+  bool isLaidOut; /* So that Newton's method can be used. */
+
+  /* By body, scaled. */
+  nbVec6 *accelerations; /* From the forces, those of the rows included. */
+  nbVec6 *displacements; /* That the bodies should make at once, with no change of velocity. */
+  nbVec6 *spare[2];
 } nbBlock;
 
-/* Writes the block's rows as they are after `elapsed` seconds of the step, and returns their count. */
-int nbBuildBlockRows(const nbSoft *soft, const nbBlock *block, dReal elapsed, nbRow *rows);
+/* Shares of a row's scale. */
+#define nbSlop 2e-4F        /* Left alone, whether gap or overlap, so that rounding cannot rock a box on its corners. */
+#define nbTouchingGap 1e-3F /* A stop counts as touching within this. */
+#define nbLoadedGap 0.04F   /* One that has just borne a load does so within this. */
 
-/* Sets a row's Jacobians, error, drift and target. */
-void nbSetJacobian(const nbSoft *soft, const nbEnds *ends, const nbRow *from, nbBlockRow *row);
+/* Every function that returns a bool returns false when out of memory. */
+bool nbStartBlock(nbBlock *block, const nbProblem *problem, nbScratch *scratch, int mostBodies);
 
-/* Takes memory for `block->count` rows and sets them up, with no impulse. Without `springs`, all of them are rigid. */
-bool nbStartBlock(const nbSoft *soft, nbBlock *block, const nbRow *rows, bool springs, nbScratch *scratch);
+/* Takes out all bodies and rows. */
+void nbClearBlock(nbBlock *block, dReal time);
 
-/* One rigid pass over the rows, each seeking the speed that cancels its `bias`. Returns the largest change of speed. */
-dReal nbRelaxBlock(nbBlock *block, nbVelocity *one, nbVelocity *two);
+/* Returns the body's number. */
+int nbAddBlockBody(nbBlock *block, const nbMotion *motion, nbPlacement placement, nbVec3 velocity, nbVec3 spin);
 
-NB_INLINE nbVelocity *nbVelocityOf(const nbSoft *soft, int body) { return &soft->bodies[body].now; }
+/* `bodies` holds the block's numbers for the two ends. */
+bool nbAddBlockContact(nbBlock *block, nbContact *contact, const int bodies[2]);
+bool nbAddBlockJoint(nbBlock *block, nbJointLink *joint, const int bodies[2]);
 
-NB_INLINE dReal nbRowSpeed(const nbBlockRow *row, const nbVelocity *one, const nbVelocity *two) {
-  return nbSum3(row->linear * (one->velocity - two->velocity) + row->angular1 * one->spin + row->angular2 * two->spin);
-}
+/* Prepares for Newton's method, unless one factorisation would take more than `mostWork`. */
+bool nbLayOutBlock(nbBlock *block, int mostWork);
 
-NB_INLINE void nbApplyRow(const nbBlockRow *row, dReal impulse, nbVelocity *one, nbVelocity *two) {
-  one->velocity += row->linear * (impulse * one->velocity[3]);
-  one->spin += row->angular1 * impulse;
-  two->velocity -= row->linear * (impulse * two->velocity[3]);
-  two->spin += row->angular2 * impulse;
-}
+/* Writes a part's rows as they will be `ahead` seconds on, with its bodies at `placements`, which are by body. */
+void nbPredictRows(const nbBlock *block, const nbBlockPart *part, const nbPlacement *placements, dReal ahead,
+                   nbRow *rows);
 
-/* How far the row's error has moved since the step began, to first order. */
-NB_INLINE dReal nbRowTravel(const nbSoft *soft, const nbEnds *ends, const nbBlockRow *row) {
-  const nbSolverBody *one = &soft->bodies[ends->index[0]], *two = &soft->bodies[ends->index[1]];
-  return nbSum3(row->linear * (one->shift - two->shift) + row->angular1 * one->turn + row->angular2 * two->turn) +
-         row->drift * (soft->substep * soft->h);
-}
+/* The speed of a row's kinematic ends. */
+dReal nbDriftOf(const nbEnds *ends, const nbRow *row);
+
+/* ---- Between the world's units and the system's ---- */
+
+nbVec6 nbScaleImpulse(const nbBlock *block, int body, nbVec3 linear, nbVec3 angular);
+nbVec6 nbScaleVelocity(const nbBlock *block, int body, nbVec3 velocity, nbVec3 spin);
+nbVec3 nbUnscaleLinear(const nbBlock *block, int body, const nbVec6 *scaled);
+nbVec3 nbUnscaleAngular(const nbBlock *block, int body, const nbVec6 *scaled);
+
+/* The scaled force of gravity and of what the user has applied. */
+nbVec6 nbExternalForce(const nbBlock *block, int body);
+
+double nbBlockKineticEnergy(const nbBlock *block);
+
+/* ---- Results ---- */
+
+/* Adds the system's impulses to the rows' totals. */
+void nbKeepImpulses(nbBlock *block);
+
+/* Adds the totals to the manifolds and the reports, and clears them. */
+void nbRecordImpulses(nbBlock *block);
+
+/* Hands the rows' forces to the manifolds and the joints, as the next warm start. */
+void nbStoreForces(const nbBlock *block);
+
+/* Sets the error and the sag of each constraint. */
+void nbMeasureStrains(const nbBlock *block);
+
+/* Adds the work that the totals can have done to the constraints' strains. */
+void nbNoteBlockWork(const nbBlock *block);

@@ -1,10 +1,10 @@
 /* Arranging constraints so that no batch, and no colour of batches, holds a body twice. */
-#include "solver/soft_state.h"
+#include "solver/iterative_state.h"
 
 #include <nestbox/threads.h>
 
 /* Each range of colours ends with one for the items that found no other. Those get a colour each. */
-enum { rangeSize = 32, overflow = rangeSize - 1, colourCount = 2 * rangeSize, sizes = 4 };
+enum { rangeSize = 32, overflow = rangeSize - 1, colourCount = 2 * rangeSize, sizes = nbItemSizes };
 
 /* Items are sorted by colour, then by the thread whose run of bodies they act on, then by falling size. The order
  * within a colour changes no result. */
@@ -24,7 +24,7 @@ static bool layOut(nbScratch *scratch, const Sorting *sorting, nbBatches *batche
     int stride = colour % rangeSize == overflow ? nbLanes : 1, lanes = 0;
     for (int key = colour * sorting->keysPerColour; key < (colour + 1) * sorting->keysPerColour; key++) {
       int members = sorting->places[key];
-      lanes = key % sizes ? lanes : (lanes + nbLanes - 1) / nbLanes * nbLanes; // So a batch starts with its largest.
+      lanes = key % sizes ? lanes : (lanes + nbLanes - 1) / nbLanes * nbLanes; // No batch spans two threads' runs.
       sorting->places[key] = nbLanes * batches->count + lanes;
       lanes += members * stride;
     }

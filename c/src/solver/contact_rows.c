@@ -1,78 +1,126 @@
-/* Contacts as rows, and the way back from rows' impulses to manifolds and reports. */
+/* Contacts as rows, and the way back from rows' impulses to manifolds and reports.
+ *
+ * There is one model of friction: Coulomb's law at each point. The force across the normal holds the point still if
+ * it can do so within mu times the point's normal force, and otherwise has that size and opposes the slip. */
 #include "solver/problem.h"
 
-static nbRow pointRow(const nbContactPoint *point, nbVec3 axis) {
-  return (nbRow){.linear = axis, .angular1 = nbCross(point->arm1, axis), .angular2 = nbCross(axis, point->arm2)};
+bool nbHasRoundFriction(const nbContact *contact) {
+  const dSurfaceParameters *is = &contact->material->is;
+  bool alikeInKind = !(is->mode & dContactApprox1_1) == !(is->mode & dContactApprox1_2);
+  // A program that gives a contact joint its own directions gets ODE's limit along each. A belt that merely has a
+  // direction to run in grips equally in all.
+  return alikeInKind && (contact->isJoint ? !(is->mode & (dContactMu2 | dContactFDir1)) : is->mu == is->mu2);
 }
 
-/* Makes `row` a drive whose limit is `amount`: a share of the normal force, or a force. Returns 0 for no limit at all.
- */
-static int limitDrive(nbRow *row, dReal amount, bool isShare) {
-  row->kind = nbRowDrive;
-  *(isShare && nbIsFinite(amount) ? &row->share : &row->limit) = amount;
-  return amount > 0;
+/* The spin of two bodies that turn together, as a crate and its turntable do. Zero for any others. */
+static nbVec3 sharedSpin(const nbEnds *ends) {
+  nbVec3 first = nbSpinOf(ends->motion[0]), second = nbSpinOf(ends->motion[1]);
+  return nbLengthSquared(nbSub(first, second)) < 0.01F * nbLengthSquared(second) ? second : nbVec(0, 0, 0);
 }
 
-int nbContactRows(const nbSolverSettings *settings, const nbContact *contact, int point, nbRow *rows) {
-  const dSurfaceParameters *is = &contact->surface->is;
-  const nbContactPoint *at = &contact->manifold->points[point];
-  nbVec3 normal = contact->manifold->normal, first = nbFrictionAxis(contact->surface, normal);
-  nbVec3 axes[3] = {first, nbCross(normal, first), normal};
-  static const int shareFlags[3] = {dContactApprox1_1, dContactApprox1_2, dContactApprox1_N};
+bool nbContactTravels(const nbContact *contact, int point) {
+  return (contact->manifold->steadyRates >> point & 1) || !nbIsZero(sharedSpin(&contact->ends));
+}
 
-  rows[0] = pointRow(at, normal);
-  rows[0].kind = nbRowStop;
-  rows[0].error = nbMin(at->separation + settings->surfaceLayer, nbMax(at->separation, 0));
-  rows[0].velocity = is->motionN;
-  rows[0].erp = is->mode & dContactSoftERP ? is->soft_erp : settings->erp;
-  rows[0].cfm = is->mode & dContactSoftCFM ? is->soft_cfm : settings->cfm;
-  rows[0].bounce = is->bounce;
-  rows[0].bounceSpeed = is->bounce_vel;
-  int count = 1;
-
-  const dReal mu[2] = {is->mu, is->mu2}, motion[2] = {is->motion1, is->motion2}, slip[2] = {is->slip1, is->slip2};
-  for (int i = 0; i < 2; i++) {
-    rows[count] = pointRow(at, axes[i]);
-    rows[count].velocity = motion[i];
-    rows[count].cfm = is->mode & (dContactSlip1 << i) ? slip[i] : settings->cfm;
-    count += limitDrive(&rows[count], mu[i], is->mode & shareFlags[i]);
+nbContactPlace nbExtrapolateContact(const nbContact *contact, int point, dReal ahead) {
+  const nbManifold *manifold = contact->manifold;
+  const nbContactPoint *at = &manifold->points[point];
+  nbContactPlace place = {manifold->normal, at->arm1, at->arm2};
+  if (ahead == 0 || !nbContactTravels(contact, point)) {
+    return place;
   }
-  bool round =
-      !(is->mode & (dContactMu2 | dContactFDir1)) && !(is->mode & dContactApprox1_1) == !(is->mode & dContactApprox1_2);
+  nbVec3 shared = sharedSpin(&contact->ends);
+  bool armIsSteady = manifold->steadyRates >> point & 1, normalIsSteady = manifold->steadyRates & nbNormalRateBit;
+  nbVec3 armRate1 = armIsSteady ? manifold->rates.arms[point] : nbCross(shared, at->arm1);
+  nbVec3 normalRate = normalIsSteady ? manifold->rates.normal : nbCross(shared, manifold->normal);
+  // Both arms end at one point but for the separation s: x1 + r1 = x2 + r2 + s n. Its derivative gives the other rate.
+  nbVec3 passing = nbSub(nbVelocityOf(contact->ends.motion[0]), nbVelocityOf(contact->ends.motion[1]));
+  dReal parting = nbDot(nbSlip(contact->ends.motion, at), manifold->normal);
+  nbVec3 armRate2 = nbAddScaled(nbAdd(armRate1, passing), manifold->normal, -parting);
+  place.normal = nbNormalizeOr(nbAddScaled(place.normal, normalRate, ahead), place.normal);
+  place.arm1 = nbAddScaled(place.arm1, armRate1, ahead);
+  place.arm2 = nbAddScaled(place.arm2, armRate2, ahead);
+  return place;
+}
+
+nbRow nbNormalLaw(const nbSolverSettings *settings, const nbMaterial *material) {
+  const dSurfaceParameters *is = &material->is;
+  return (nbRow){.kind = nbRowStop,
+                 .velocity = is->motionN,
+                 .erp = is->mode & dContactSoftERP ? is->soft_erp : settings->erp,
+                 .cfm = is->mode & dContactSoftCFM ? is->soft_cfm : settings->cfm,
+                 .bounce = is->bounce,
+                 .bounceSpeed = is->bounce_vel};
+}
+
+/* A drive whose limit is `amount`: a share of the normal force if the surface has this axis's flag, or else a force. */
+static nbRow limitedDrive(const nbSolverSettings *settings, const dSurfaceParameters *is, int axis, dReal amount) {
+  static const int shareFlags[3] = {dContactApprox1_1, dContactApprox1_2, dContactApprox1_N};
+  bool isShare = (is->mode & shareFlags[axis]) && nbIsFinite(amount);
+  return (nbRow){
+      .kind = nbRowDrive, .cfm = settings->cfm, .share = isShare ? amount : 0, .limit = isShare ? 0 : amount};
+}
+
+nbRow nbSlidingLaw(const nbSolverSettings *settings, const nbMaterial *material, int axis) {
+  const dSurfaceParameters *is = &material->is;
+  nbRow row = limitedDrive(settings, is, axis, axis == 0 ? is->mu : is->mu2);
+  row.velocity = axis == 0 ? is->motion1 : is->motion2;
+  if (is->mode & (dContactSlip1 << axis)) {
+    row.cfm = axis == 0 ? is->slip1 : is->slip2;
+  }
+  return row;
+}
+
+nbRow nbRollingLaw(const nbSolverSettings *settings, const nbMaterial *material, int axis) {
+  const dReal rho[3] = {material->is.rho, material->is.rho2, material->is.rhoN};
+  return limitedDrive(settings, &material->is, axis, rho[axis]);
+}
+
+static nbRow placeRow(nbRow row, const nbContactPlace *place, nbVec3 axis) {
+  row.linear = axis;
+  row.angular1 = nbCross(place->arm1, axis);
+  row.angular2 = nbCross(axis, place->arm2);
+  return row;
+}
+
+static bool resists(const nbRow *drive) { return drive->share > 0 || drive->limit > 0; }
+
+int nbContactRows(const nbSolverSettings *settings, const nbContact *contact, int point, dReal ahead, nbRow *rows) {
+  const nbMaterial *material = contact->material;
+  dReal separation = contact->manifold->points[point].separation;
+  nbContactPlace place = nbExtrapolateContact(contact, point, ahead);
+  nbVec3 first = nbFrictionAxis(material, contact->manifold->normal);
+  first = ahead == 0 ? first : nbNormalizeOr(nbAcross(first, place.normal), first);
+  const nbVec3 axes[3] = {first, nbCross(place.normal, first), place.normal};
+
+  rows[0] = placeRow(nbNormalLaw(settings, material), &place, place.normal);
+  rows[0].error = nbMin(separation + settings->surfaceLayer, nbMax(separation, 0));
+  int count = 1;
+  for (int axis = 0; axis < 2; axis++) {
+    rows[count] = placeRow(nbSlidingLaw(settings, material, axis), &place, axes[axis]);
+    count += resists(&rows[count]);
+  }
+  bool round = nbHasRoundFriction(contact);
   rows[1].round = round && count == 3;
 
-  const dReal rho[3] = {is->rho, is->rho2, is->rhoN};
-  for (int i = 0; i < 3 && (is->mode & dContactRolling); i++) {
-    rows[count] = (nbRow){.angular1 = axes[i], .angular2 = nbNegate(axes[i]), .cfm = settings->cfm};
-    rows[count].round = round && i == 0;
-    count += limitDrive(&rows[count], rho[i], is->mode & shareFlags[i]);
+  for (int axis = 0; axis < 3 && (material->is.mode & dContactRolling); axis++) {
+    rows[count] = nbRollingLaw(settings, material, axis);
+    rows[count].angular1 = axes[axis];
+    rows[count].angular2 = nbNegate(axes[axis]);
+    rows[count].round = round && axis == 0 && material->is.rho == material->is.rho2;
+    count += resists(&rows[count]);
   }
   return count;
 }
 
-static nbVec3 centreOf(const nbManifold *manifold, const dReal *weights) {
-  nbVec3 centre = {0, 0, 0};
-  for (int i = 0; i < manifold->count; i++) {
-    centre = nbAddScaled(centre, manifold->points[i].arm1, weights ? weights[i] : 1.0F / manifold->count);
-  }
-  return centre;
-}
-
-void nbAddContactImpulses(const nbContact *contact, int point, const nbRow *rows, const dReal *impulses, int count) {
-  nbManifold *manifold = contact->manifold;
-  nbPointImpulse sum = {{0, 0, 0}, {0, 0, 0}};
-  for (int i = 1; i < count; i++) {
-    bool rolls = nbLengthSquared(rows[i].linear) == 0;
-    sum.friction = nbAddScaled(sum.friction, rows[i].linear, impulses[i]);
-    sum.rolling = nbAddScaled(sum.rolling, rows[i].angular1, rolls ? impulses[i] : 0);
-  }
-  nbVec3 lever = nbSub(manifold->points[point].arm1, centreOf(manifold, NULL));
-  manifold->normalImpulses[point] += impulses[0];
-  manifold->frictionImpulse = nbAdd(manifold->frictionImpulse, sum.friction);
-  manifold->twistImpulse += nbDot(nbCross(lever, sum.friction), manifold->normal);
-  if (contact->report) {
-    contact->report[point].friction = nbAdd(contact->report[point].friction, sum.friction);
-    contact->report[point].rolling = nbAdd(contact->report[point].rolling, sum.rolling);
+void nbAddContactImpulse(const nbContact *contact, int point, const nbRow *row, dReal impulse) {
+  nbContactPoint *at = &contact->manifold->points[point];
+  if (row->kind == nbRowStop) {
+    at->normalImpulse += impulse;
+  } else if (!nbIsZero(row->linear)) {
+    at->frictionImpulse = nbAddScaled(at->frictionImpulse, row->linear, impulse);
+  } else if (contact->rollingImpulses) {
+    contact->rollingImpulses[point] = nbAddScaled(contact->rollingImpulses[point], row->angular1, impulse);
   }
 }
 
@@ -83,26 +131,4 @@ void nbAddJointForce(dJointFeedback *report, const nbRow *row, dReal force) {
   addScaled(report->t1, row->angular1, force);
   addScaled(report->f2, row->linear, -force);
   addScaled(report->t2, row->angular2, force);
-}
-
-void nbShareFriction(const nbManifold *manifold, const dReal *loads, nbVec3 friction, dReal twist, nbVec3 *shares) {
-  dReal weights[nbMaxManifoldPoints] = {0}, load = 0, spread = 0;
-  nbVec3 around[nbMaxManifoldPoints];
-  for (int i = 0; i < manifold->count; i++) {
-    load += loads[i];
-  }
-  for (int i = 0; i < manifold->count; i++) {
-    weights[i] = load > 0 ? loads[i] / load : 1.0F / manifold->count;
-  }
-  // The twist was taken about the middle of the points, and the shares act about the centre of the load.
-  nbVec3 centre = centreOf(manifold, weights);
-  twist -= nbDot(nbCross(nbSub(centre, centreOf(manifold, NULL)), friction), manifold->normal);
-  for (int i = 0; i < manifold->count; i++) {
-    around[i] = nbCross(manifold->normal, nbSub(manifold->points[i].arm1, centre));
-    spread += weights[i] * nbLengthSquared(around[i]);
-  }
-  dReal turning = spread > 1e-6F * nbLengthSquared(centre) + 1e-20F ? twist / spread : 0;
-  for (int i = 0; i < manifold->count; i++) {
-    shares[i] = nbScale(nbAddScaled(friction, around[i], turning), weights[i]);
-  }
 }

@@ -4,17 +4,12 @@
 #include "base/sort.h"
 #include "math/precise.h"
 #include "math/trig.h"
+#include "solver/impact.h"
 #include "solver/lcp.h"
 
 #include <nestbox/joint.h>
 
 /* ---- Bodies ---- */
-
-static nbQuat principalFrame(const nbMotion *motion) {
-  return nbQuatMul(nbQuatFrom(motion->quaternion), nbQuatFrom(motion->principal));
-}
-
-static nbVec3 timesEach(nbVec3 a, nbVec3 b) { return nbVec(a.x * b.x, a.y * b.y, a.z * b.z); }
 
 /* ODE's implicit gyroscopic step, in principal axes: (I - dt [L]x) w' = L, here divided through by I. */
 static nbVec3 precess(nbVec3 spin, nbVec3 inverseMoments, dReal dt) {
@@ -35,10 +30,10 @@ static void put(double *to, nbPrecise value) {
 
 /* The six velocities that the body would have after the step if nothing held it. */
 static void findFreeVelocities(const nbMotion *motion, nbVec3 gravity, dReal dt, double *velocities) {
-  nbQuat frame = principalFrame(motion);
+  nbQuat frame = nbPrincipalFrame(motion);
   nbVec3 spin = nbVecFrom(motion->spin), inverseMoments = nbVecFrom(motion->inverseMoments);
-  nbVec3 change = nbScale(timesEach(nbUnrotate(frame, nbVecFrom(motion->torque)), inverseMoments), dt);
-  if ((motion->flags & nbMotionGyroscopic) && (motion->flags & nbMotionAnisotropic) && motion->inverseMass > 0) {
+  nbVec3 change = nbScale(nbMulEach(nbUnrotate(frame, nbVecFrom(motion->torque)), inverseMoments), dt);
+  if (nbTumbles(motion)) {
     nbVec3 local = nbUnrotate(frame, spin);
     change = nbAdd(change, nbSub(precess(local, inverseMoments, dt), local));
   }
@@ -65,11 +60,13 @@ static void move(nbMotion *motion, const double *velocities, dReal dt) {
   nbVec3 spin = nbRounded((nbPrecise){velocities[3], velocities[4], velocities[5]});
   dReal rate = nbLength(spin);
   spin = rate > motion->maxSpin ? nbScale(spin, motion->maxSpin / rate) : spin;
-  nbVec3 position = nbAddScaled(nbPosition(&motion->pose), velocity, dt);
+  nbVec3 before = nbPosition(&motion->pose), shift = nbAddScaled(nbVecFrom(motion->residual), velocity, dt);
+  nbVec3 position = nbAdd(before, shift);
   if (!(motion->flags & nbMotionFailed) && nbVecIsFinite(position) && nbIsFinite(nbLengthSquared(nbScale(spin, dt)))) {
     nbQuat rotation = nbLengthSquared(spin) > 0 ? turned(motion, spin, dt) : nbQuatFrom(motion->quaternion);
     nbQuatTo(motion->quaternion, rotation);
     motion->pose = nbPoseFromQuat(position, rotation);
+    nbVecTo(motion->residual, nbSub(shift, nbSub(position, before)));
   } else {
     velocity = spin = nbVec(0, 0, 0);
     motion->flags |= nbMotionFailed;
@@ -117,18 +114,28 @@ static void addBlock(Island *island, nbScratch *scratch, const Block *block) {
   }
 }
 
+static dReal errorOf(const Block *block) {
+  dReal worst = 0;
+  for (const nbRow *row = block->rows; row < block->rows + block->count; row++) {
+    dReal error = row->kind == nbRowLock ? nbAbs(row->error) : (row->kind == nbRowStop ? -row->error : 0);
+    worst = nbMax(worst, nbIsZero(row->linear) ? error : error / nbJointScale(&block->joint->ends));
+  }
+  return worst;
+}
+
 static void gatherBlocks(Island *island, nbScratch *scratch) {
   const nbProblem *problem = island->problem;
-  for (const nbJointLink *joint = problem->joints; joint < problem->joints + problem->jointCount; joint++) {
+  for (nbJointLink *joint = problem->joints; joint < problem->joints + problem->jointCount; joint++) {
     nbFrame first = nbFrameOf(joint->ends.motion[0]), second = nbFrameOf(joint->ends.motion[1]);
     Block block = {.joint = joint};
     block.count = joint->buildRows(joint->joint, &first, &second, block.rows);
+    joint->strain.error = errorOf(&block);
     addBlock(island, scratch, &block);
   }
   for (int i = 0; i < problem->contactCount; i++) {
     for (int point = 0; point < problem->contacts[i].count; point++) {
       Block block = {.contact = &problem->contacts[i], .point = point};
-      block.count = nbContactRows(&problem->settings, block.contact, point, block.rows);
+      block.count = nbContactRows(&problem->settings, block.contact, point, 0, block.rows);
       addBlock(island, scratch, &block);
     }
   }
@@ -143,15 +150,37 @@ static double presentSpeed(const double *jacobian, const nbMotion *motion) {
   return speed;
 }
 
+/* The acceleration with which outside forces close a row. */
+static dReal pullOn(const nbProblem *problem, const nbEnds *ends, const nbRow *row) {
+  nbVec3 gravity = problem->settings.gravity;
+  return nbDot(row->linear, nbSub(nbAcceleration(ends->motion[1], gravity), nbAcceleration(ends->motion[0], gravity)));
+}
+
+/* Joints bounce by ODE's rule alone. The built-in pass has the quick stepper's threshold as well. */
+static bool bounces(const nbProblem *problem, const Block *block, const nbRow *row, double closing) {
+  if (!(row->bounce > 0 && row->bounceSpeed >= 0 && closing > row->bounceSpeed)) {
+    return false;
+  }
+  const nbContact *contact = block->contact;
+  return !contact || contact->isJoint ||
+         closing > nbSlowestImpact(pullOn(problem, &contact->ends, row), contact->scale, problem->dt);
+}
+
+/* The speed at which a stop must part from across a `gap`, to have the energy that a bounce at the touch would leave.
+ * Falling through the gap adds 2 pull gap to the square of the speed, and rising again takes that off. */
+static dReal reboundSpeed(dReal bounce, dReal closing, dReal gap, dReal pull) {
+  dReal fall = 2 * pull * gap, squared = bounce * bounce * nbMax(closing * closing + fall, 0) - fall;
+  return nbMin(nbSqrt(nbMax(squared, 0)), nbMax(bounce, 1) * closing);
+}
+
 /* A contact across a gap may close it, or bounces from where it is if it would. The integrator's velocities are those
  * of half a step before and after, so half a step's pull converts them to the present moment and back. */
-static double speedAcrossGap(const nbProblem *problem, const nbEnds *ends, const nbRow *row, dReal closing) {
-  nbVec3 gravity = problem->settings.gravity;
-  dReal dt = problem->dt, pull = nbDot(row->linear, nbSub(nbAcceleration(ends->motion[1], gravity),
-                                                          nbAcceleration(ends->motion[0], gravity)));
-  bool bounces =
-      row->bounce > 0 && row->bounceSpeed >= 0 && closing > row->bounceSpeed && (closing + pull * dt) * dt > row->error;
-  dReal rebound = bounces ? nbReboundSpeed(row->bounce, closing + pull * dt / 2, row->error, pull, dt) : 0;
+static double speedAcrossGap(const nbProblem *problem, const Block *block, const nbRow *row, dReal closing) {
+  dReal dt = problem->dt, pull = pullOn(problem, endsOf(block), row);
+  bool arrives = (closing + pull * dt) * dt > row->error;
+  dReal rebound = arrives && bounces(problem, block, row, closing)
+                      ? reboundSpeed(row->bounce, closing + pull * dt / 2, row->error, pull)
+                      : 0;
   return row->velocity + (rebound > 0 ? rebound - pull * dt / 2 : -row->error / dt);
 }
 
@@ -164,18 +193,18 @@ static double targetOf(const nbProblem *problem, const Block *block, const nbRow
     return target;
   }
   if (row->error > 0) {
-    return speedAcrossGap(problem, endsOf(block), row, (dReal)closing);
+    return speedAcrossGap(problem, block, row, (dReal)closing);
   }
   if (block->contact && target > problem->settings.maxCorrectingSpeed) {
     target = problem->settings.maxCorrectingSpeed;
   }
   double rebound = row->velocity + row->bounce * closing;
-  return row->bounce > 0 && row->bounceSpeed >= 0 && closing > row->bounceSpeed && rebound > target ? rebound : target;
+  return bounces(problem, block, row, closing) && rebound > target ? rebound : target;
 }
 
 /* In double, so that the matrix is symmetric to the last bit that a redundant row depends on. */
 static void findResponse(const nbMotion *motion, const double *jacobian, double *response) {
-  nbPose frame = nbPoseFromQuat(nbVec(0, 0, 0), principalFrame(motion));
+  nbPose frame = nbPoseFromQuat(nbVec(0, 0, 0), nbPrincipalFrame(motion));
   nbPrecise turn = {0, 0, 0}, torque = {jacobian[3], jacobian[4], jacobian[5]};
   for (int i = 0; i < 3; i++) {
     nbPrecise axis = nbPreciseFrom(nbAxis(&frame, i));
@@ -257,11 +286,12 @@ static void reportBlock(const Island *island, const Block *block) {
     impulses[i] = nbIsFinite(impulse / dt) ? impulse : 0;
   }
   if (block->contact) {
-    nbManifold *manifold = block->contact->manifold;
-    nbAddContactImpulses(block->contact, block->point, block->rows, impulses, block->count);
-    manifold->points[block->point].force = impulses[0] / dt;
-    manifold->friction = nbScale(manifold->frictionImpulse, 1 / dt);
-    manifold->twist = manifold->twistImpulse / dt;
+    for (int i = 0; i < block->count; i++) {
+      nbAddContactImpulse(block->contact, block->point, &block->rows[i], impulses[i]);
+    }
+    nbContactPoint *point = &block->contact->manifold->points[block->point];
+    point->normalForce = point->normalImpulse / dt;
+    point->frictionForce = nbScale(point->frictionImpulse, 1 / dt);
     return;
   }
   for (int i = 0; i < block->count; i++) {

@@ -64,7 +64,7 @@ void nbLandMotions(nbMotion *const *motions, const nbWide *shifts, const nbWide 
   nbWideQuat q = nbWideRenormalize(rotation);
   q = (nbWideQuat){flushTiny(q.w), flushTiny(q.x), flushTiny(q.y), flushTiny(q.z)};
   nbWideMatrix m = nbWideMatrixOf(q);
-  nbWide zero = nbSplat(0), out[5][4], positions[4];
+  nbWide zero = nbSplat(0), out[5][4], positions[4], residuals[4];
   const nbWide4 parts[5] = {nbTranspose(m.x.x, m.y.x, m.z.x, zero), nbTranspose(m.x.y, m.y.y, m.z.y, zero),
                             nbTranspose(m.x.z, m.y.z, m.z.z, zero), nbTranspose(q.w, q.x, q.y, q.z),
                             nbTranspose(spin.x, spin.y, spin.z, zero)};
@@ -73,7 +73,11 @@ void nbLandMotions(nbMotion *const *motions, const nbWide *shifts, const nbWide 
   const float farthest = 1e30F;
   int turnsWell = nbMaskBits((nbWideAbs(rotation.w) < 2.0F) & (nbWideDot(spin, spin) < nbFastest * nbFastest));
   for (int lane = 0; lane < nbLanes; lane++) {
-    positions[lane] = nbKeep(xyz, nbLoad(motions[lane]->pose.position) + shifts[lane]);
+    // Kahan's summation: what the sum loses to rounding is kept, and added the next time.
+    nbWide before = nbLoad(motions[lane]->pose.position),
+           shift = nbKeep(xyz, shifts[lane]) + nbLoad(motions[lane]->residual);
+    positions[lane] = before + shift;
+    residuals[lane] = shift - (positions[lane] - before);
   }
   for (int lane = 0; lane < nbLanes; lane++) {
     nbMotion *motion = motions[lane];
@@ -81,6 +85,7 @@ void nbLandMotions(nbMotion *const *motions, const nbWide *shifts, const nbWide 
     if ((turnsWell >> lane & 1) && !(motion->flags & nbMotionFailed) &&
         nbMaskBits((nbWideAbs(positions[lane]) < farthest) & (nbWideAbs(velocity) < nbFastest)) == 15) {
       nbStore(motion->pose.position, flushTiny(positions[lane]));
+      nbStore(motion->residual, flushTiny(residuals[lane]));
       nbStore(motion->pose.rotation, out[0][lane]);
       nbStore(motion->pose.rotation + 4, out[1][lane]);
       nbStore(motion->pose.rotation + 8, out[2][lane]);
@@ -95,11 +100,57 @@ void nbLandMotions(nbMotion *const *motions, const nbWide *shifts, const nbWide 
   }
 }
 
-/* The change of spin that the bodies' torques make in `dt`. */
-static nbWide3 kick(nbMotion *const *motions, nbWideQuat rotation, nbWide3 torque, dReal dt) {
+void nbSetVelocities(nbMotion *motion, nbVec3 velocity, nbVec3 spin) {
+  nbWide linear = nbWiden(velocity), angular = nbWiden(spin);
+  bool isSane = nbMaskBits((nbWideAbs(linear) < nbFastest) & (nbWideAbs(angular) < nbFastest)) == 15;
+  motion->flags |= isSane ? 0 : nbMotionFailed;
+  isSane = !(motion->flags & nbMotionFailed);
+  nbStore(motion->velocity, isSane ? flushTiny(linear) : nbSplat(0));
+  nbStore(motion->spin, isSane ? flushTiny(angular) : nbSplat(0));
+}
+
+void nbDisplaceBy(nbMotion *motion, nbVec3 shift, nbQuat turn) {
+  nbQuat q = nbQuatMul(turn, nbQuatFrom(motion->quaternion));
+  nbVec3 spin = nbTumbles(motion) ? nbRotate(turn, nbSpinOf(motion)) : nbSpinOf(motion);
+  nbWide moved = nbWiden(shift), velocity = nbLoad(motion->velocity);
+  nbLandMotions((nbMotion *const[]){motion, motion, motion, motion}, (const nbWide[]){moved, moved, moved, moved},
+                (const nbWide[]){velocity, velocity, velocity, velocity},
+                (nbWideQuat){nbSplat(q.w), nbSplat(q.x), nbSplat(q.y), nbSplat(q.z)},
+                (nbWide3){nbSplat(spin.x), nbSplat(spin.y), nbSplat(spin.z)});
+}
+
+/* The split that `tumble` makes, with the two small turns about the body's own axes taken as one. */
+nbTrajectory nbTurningTrajectory(const nbMotion *motion, nbVec3 spin) {
+  nbTrajectory path = {.rotation = nbQuatFrom(motion->quaternion), .spin = spin};
+  if (nbTumbles(motion) && !nbIsZero(spin)) {
+    const dReal *k = motion->inverseMoments;
+    nbVec3 local = nbUnrotate(nbPrincipalFrame(motion), spin);
+    path.ownSpin =
+        nbRotate(nbQuatFrom(motion->principal), nbVec(local.x * (1 - k[1] / k[0]), 0, local.z * (1 - k[1] / k[2])));
+    path.spin = nbSub(spin, nbRotate(path.rotation, path.ownSpin));
+  }
+  return path;
+}
+
+/* The change of spin that torques make in `dt`. */
+static nbWide3 kick(nbMotion *const *motions, nbWideQuat rotation, const nbWide *torques, dReal dt) {
   nbWideQuat q = nbWideQuatMul(rotation, nbGatherQuaternions(motions, principal));
+  nbWide3 torque = nbXyz(nbTranspose(torques[0], torques[1], torques[2], torques[3]));
   nbWide3 local = nbWideRotate(nbWideConjugate(q), nbWideScale(torque, nbSplat(dt)));
   return nbWideRotate(q, nbWideMul(local, nbXyz(nbGatherMotions(motions, inverseMoments))));
+}
+
+/* A torque acts half before the turn and half after it, except that all of a sampled one acts before. */
+static void turnUnderTorque(nbMotion *const *motions, nbWideQuat *rotation, nbWide3 *spin, dReal dt) {
+  nbWide before[nbLanes], after[nbLanes];
+  for (int lane = 0; lane < nbLanes; lane++) {
+    nbWide sampled = motions[lane]->flags & nbMotionSampled ? nbWiden(motions[lane]->sampledTorque) : nbSplat(0);
+    before[lane] = nbLoad(motions[lane]->torque) + sampled;
+    after[lane] = nbLoad(motions[lane]->torque) - sampled;
+  }
+  *spin = nbLimitSpins(motions, nbWideAdd(*spin, kick(motions, *rotation, before, dt / 2)));
+  nbTurnFreely(motions, rotation, spin, dt);
+  *spin = nbWideAdd(*spin, kick(motions, *rotation, after, dt / 2));
 }
 
 typedef struct Flight {
@@ -124,14 +175,15 @@ static void flyBatches(void *argument, int begin, int end) {
       shifts[lane] = (velocity + 0.5F * gain) * dt;
       velocities[lane] = velocity + gain;
       twisted |= nbLoad(motion->torque) != 0;
+      if (motion->flags & nbMotionSampled) {
+        shifts[lane] += nbWiden(motion->sampledForce) * (motion->inverseMass * dt * dt / 2);
+        twisted |= nbWiden(motion->sampledTorque) != 0;
+      }
     }
     nbWideQuat rotation = nbGatherQuaternions(motions, quaternion);
     nbWide3 spin = nbXyz(nbGatherMotions(motions, spin));
     if (nbAny(twisted)) {
-      nbWide3 torque = nbXyz(nbGatherMotions(motions, torque));
-      spin = nbWideAdd(spin, kick(motions, rotation, torque, dt / 2));
-      nbTurnFreely(motions, &rotation, &spin, dt);
-      spin = nbWideAdd(spin, kick(motions, rotation, torque, dt / 2));
+      turnUnderTorque(motions, &rotation, &spin, dt);
     } else {
       nbTurnFreely(motions, &rotation, &spin, dt);
     }
@@ -142,4 +194,20 @@ static void flyBatches(void *argument, int begin, int end) {
 void nbFly(nbMotion **bodies, int count, nbVec3 gravity, dReal dt) {
   Flight flight = {bodies, count, gravity, dt};
   nbParallelFor(flyBatches, &flight, (count + nbLanes - 1) / nbLanes, 64);
+}
+
+void nbCoast(nbMotion **bodies, int count, dReal time) {
+  for (int first = 0; first < count; first += nbLanes) {
+    nbMotion *motions[nbLanes];
+    nbWide shifts[nbLanes], velocities[nbLanes];
+    for (int lane = 0; lane < nbLanes; lane++) {
+      motions[lane] = bodies[nbMinInt(first + lane, count - 1)];
+      velocities[lane] = nbLoad(motions[lane]->velocity);
+      shifts[lane] = velocities[lane] * time;
+    }
+    nbWideQuat rotation = nbGatherQuaternions(motions, quaternion);
+    nbWide3 spin = nbLimitSpins(motions, nbXyz(nbGatherMotions(motions, spin)));
+    nbTurnFreely(motions, &rotation, &spin, time);
+    nbLandMotions(motions, shifts, velocities, rotation, spin);
+  }
 }

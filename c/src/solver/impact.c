@@ -1,143 +1,108 @@
-/* Bounces. Before each sub-step, the bouncy constraints that are about to close are solved together, with the joints
- * and dull contacts around them. That can make others close, so it repeats, and an impact runs along a row of balls.
- * Bouncy contacts that are not closing take no part, or the row would move as one lump. */
-#include "solver/block.h"
+/* Impacts follow Poisson's law. In compression, impulses stop every approach, as in a blow that does not bounce. In
+ * expansion each stop gives `bounce` times its impulse again. Friction acts in both. For a ball this is the textbook's
+ * "leaves at e times its speed", but unlike that rule it makes no energy when a rough corner strikes off centre.
+ *
+ * The stops that are struck are solved together with the joints and resting contacts around them. That can make others
+ * close, so it repeats, and an impact runs along a row of balls. Bouncy contacts that merely touch take no part until
+ * then, or the row would move as one lump. */
+#include "solver/impact.h"
 
-/* What is left after the last round, or lies beyond the neighbours, is solved as if it did not bounce. */
-enum { mostRounds = 64, mostIterations = 24, spareNeighbours = 32 };
-static const dReal slowestBounce = 1e-3F;
+#include "solver/work.h"
 
-/* A constraint is numbered by its contact, or by the count of contacts plus its joint. */
-typedef struct nbImpacts {
-  int *bouncers, bouncerCount;
-  bool *bounces; /* By constraint. */
-  /* These are made at the first impact. Body b's constraints are from firsts[b] up to firsts[b + 1] in `touching`. */
-  int *firsts, *touching, *chosen, *candidates;
-  int *marks, mark; /* By constraint: the round that last looked at it. */
-} Impacts;
+enum { quickSweeps = 3, mostSweeps = 24 };
 
-static const nbEnds *endsOf(const nbProblem *problem, int constraint) {
-  return constraint < problem->contactCount ? &problem->contacts[constraint].ends
-                                            : &problem->joints[constraint - problem->contactCount].ends;
-}
+/* What holds for one round. */
+typedef struct Round {
+  int blows;
+  double bounce; /* The greatest of theirs. */
+  double time;   /* The mean of their times. */
+} Round;
 
-bool nbFindBouncers(nbSoft *soft) {
-  const nbProblem *problem = &soft->problem;
-  int count = problem->contactCount + problem->jointCount, found = 0;
-  Impacts *impacts = nbScratchArray(soft->scratch, Impacts, 1);
-  int *bouncers = nbScratchArray(soft->scratch, int, count);
-  bool *bounces = nbScratchArray(soft->scratch, bool, count);
-  if (nbScratchFailed(soft->scratch)) {
-    return false;
-  }
-  for (int i = 0; i < problem->contactCount; i++) {
-    if (problem->contacts[i].surface->is.bounce > 0) {
-      bouncers[found++] = i;
-    }
-  }
-  for (const nbBlock *block = soft->blocks; block < soft->blocks + soft->blockCount && block->joint; block++) {
-    if (block->bounces) {
-      bouncers[found++] = problem->contactCount + (int)(block->joint - problem->joints);
-    }
-  }
-  if (found > 0) {
-    memset(bounces, 0, (size_t)count * sizeof *bounces);
-    for (int i = 0; i < found; i++) {
-      bounces[bouncers[i]] = true;
-    }
-    *impacts = (Impacts){.bouncers = bouncers, .bouncerCount = found, .bounces = bounces};
-    soft->impacts = impacts;
-  }
-  return true;
-}
-
-static bool listTouching(const nbSoft *soft, Impacts *impacts) {
-  const nbProblem *problem = &soft->problem;
-  int count = problem->contactCount + problem->jointCount;
-  int *firsts = impacts->firsts = nbScratchArray(soft->scratch, int, problem->bodyCount + 1);
-  impacts->touching = nbScratchArray(soft->scratch, int, 2 * count);
-  impacts->chosen = nbScratchArray(soft->scratch, int, count);
-  impacts->candidates = nbScratchArray(soft->scratch, int, count);
-  impacts->marks = nbScratchArray(soft->scratch, int, count);
-  if (nbScratchFailed(soft->scratch)) {
-    return false;
-  }
-  memset(firsts, 0, ((size_t)problem->bodyCount + 1) * sizeof *firsts);
-  memset(impacts->marks, 0, (size_t)count * sizeof *impacts->marks);
-  for (int i = 0; i < 2 * count; i++) {
-    firsts[endsOf(problem, i / 2)->index[i % 2]]++;
-  }
-  for (int body = 1; body <= problem->bodyCount; body++) {
-    firsts[body] += firsts[body - 1];
-  }
-  for (int i = 2 * count - 1; i >= 0; i--) {
-    impacts->touching[--firsts[endsOf(problem, i / 2)->index[i % 2]]] = i / 2;
-  }
-  return true;
-}
-
-/* A stop as the sub-step begins. */
-typedef struct Approach {
-  dReal gap, speed;
-  bool closes; /* Within this sub-step. */
-} Approach;
-
-static Approach approachOf(const nbSoft *soft, const nbBlock *block, const nbRow *from) {
-  const nbEnds copy = *block->ends, *ends = &copy;
-  nbBlockRow row;
-  nbSetJacobian(soft, ends, from, &row);
-  dReal gap = block->joint ? row.error : row.error + nbRowTravel(soft, ends, &row);
-  dReal now = nbRowSpeed(&row, &soft->starts[ends->index[0]], &soft->starts[ends->index[1]]) + row.drift;
-  dReal soon = nbRowSpeed(&row, nbVelocityOf(soft, ends->index[0]), nbVelocityOf(soft, ends->index[1])) + row.drift;
-  return (Approach){gap, -now, gap + soft->h * nbMin(nbMin(now, soon), 0) <= 0};
-}
-
-static dReal reboundOf(const nbSoft *soft, const nbBlock *block, const nbRow *row, Approach approach) {
-  if (!approach.closes || row->bounce <= 0 || approach.speed <= nbMax(row->bounceSpeed, slowestBounce)) {
-    return 0;
-  }
-  nbVec3 gravity = soft->problem.settings.gravity;
-  nbVec3 apart =
-      nbSub(nbAcceleration(block->ends->motion[0], gravity), nbAcceleration(block->ends->motion[1], gravity));
-  return nbReboundSpeed(row->bounce, approach.speed, approach.gap, -nbDot(row->linear, apart), soft->problem.dt);
-}
-
-static nbBlock blockOf(const nbProblem *problem, int constraint, int point) {
-  if (constraint < problem->contactCount) {
-    return (nbBlock){.ends = endsOf(problem, constraint), .contact = &problem->contacts[constraint], .point = point};
-  }
-  return (nbBlock){.ends = endsOf(problem, constraint), .joint = &problem->joints[constraint - problem->contactCount]};
-}
-
-static int pointsOf(const nbProblem *problem, int constraint) {
-  return constraint < problem->contactCount ? problem->contacts[constraint].count : 1;
-}
-
-/* Of body 1 against body 2 at a contact point, as the sub-step begins. */
-static nbVec3 slipAt(const nbSoft *soft, const nbContact *contact, int point) {
-  nbVec3 velocities[2];
+/* The acceleration that presses a stop shut. A loaded stop balances that acceleration, and so measures it. The forces
+ * on other rows may be left over from a blow, so they count for no more than the outside forces could do. */
+static double pullOn(const nbBlock *block, int at) {
+  const nbSystemRow *row = &block->system.rows.items[at];
+  double outside = 0;
   for (int side = 0; side < 2; side++) {
-    int index = contact->ends.index[side];
-    nbVec3 arm = side ? contact->manifold->points[point].arm2 : contact->manifold->points[point].arm1;
-    const nbVelocity *start = &soft->starts[index];
-    velocities[side] =
-        index ? nbAdd(nbNarrow(start->velocity), nbCross(nbNarrow(nbUnscale(&soft->bases[index], start->spin)), arm))
-              : nbPointVelocity(contact->ends.motion[side], arm);
+    int body = row->coupling.bodies[side];
+    if (body) {
+      const nbMotion *motion = block->bodies[body].motion;
+      outside += nbLength(nbAcceleration(motion, block->problem->settings.gravity)) * row->lever;
+    }
   }
-  return nbSub(velocities[0], velocities[1]);
+  double own = block->rows.items[at].force * row->mobility;
+  return own + nbClampDouble(-nbRowSpeed(row, block->accelerations), -outside, outside);
 }
 
-static bool isHit(const nbSoft *soft, int constraint) {
-  for (int point = 0; point < pointsOf(&soft->problem, constraint); point++) {
-    nbBlock block = blockOf(&soft->problem, constraint, point);
-    if (block.contact && -nbDot(slipAt(soft, block.contact, point), block.contact->manifold->normal) <=
-                             nbMax(block.contact->surface->is.bounce_vel, slowestBounce)) {
+static double gapOf(const nbBlock *block, int at) {
+  return block->rows.items[at].gap + nbRowSpeed(&block->system.rows.items[at], block->displacements);
+}
+
+nbApproach nbApproachOf(const nbBlock *block, int at) {
+  double closing = block->rows.items[at].wanted - nbRowSpeed(&block->system.rows.items[at], block->system.velocities);
+  return nbApproachFrom(gapOf(block, at), closing, closing > 0 ? pullOn(block, at) : 0, block->problem->dt);
+}
+
+bool nbWillBounce(const nbBlock *block, int at, nbApproach approach) {
+  const nbBlockRow *row = &block->rows.items[at];
+  return row->given.bounce > 0 && approach.speed > row->given.bounceSpeed &&
+         approach.speed > nbSlowestImpact(approach.pull, row->scale, block->problem->dt);
+}
+
+bool nbIsBlow(const nbBlock *block, int at, nbApproach approach) {
+  const nbBlockRow *row = &block->rows.items[at];
+  return nbWillBounce(block, at, approach) ||
+         (!row->sprung && approach.closing > nbSlowestImpact(approach.pull / 4, row->scale, block->problem->dt));
+}
+
+static bool touches(const nbBlock *block, int at) {
+  return gapOf(block, at) <= nbTouchingGap * block->rows.items[at].scale;
+}
+
+/* A touch that is very near, in both distance and time, is not worth a sub-step of its own. */
+static bool arrives(const nbBlock *block, int at, nbApproach approach, bool bounces, double window) {
+  double gap = gapOf(block, at), scale = block->rows.items[at].scale;
+  bool isNear = gap <= (bounces ? nbTouchingGap : nbNearGap) * scale && approach.time <= 0.1 * block->problem->dt;
+  return isNear || gap <= nbSlop * scale || gap <= window * (approach.closing + approach.pull * window);
+}
+
+static Round findBlows(nbBlock *block, nbImpactOptions options, bool mayBounce) {
+  Round round = {0, 0, 0};
+  double soonest = -nbMinDouble(block->problem->settings.maxCorrectingSpeed, 1e30) * block->problem->dt;
+  for (int at = 0; at < block->rows.count; at++) {
+    nbBlockRow *row = &block->rows.items[at];
+    row->role = (nbImpactRole){0};
+    if (row->given.kind != nbRowStop || block->system.rows.items[at].mobility == 0) {
       continue;
     }
-    nbRow rows[nbMaxJointRows];
-    int count = nbBuildBlockRows(soft, &block, soft->substep * soft->h, rows);
-    for (int i = 0; i < count; i++) {
-      if (rows[i].kind == nbRowStop && reboundOf(soft, &block, &rows[i], approachOf(soft, &block, &rows[i])) > 0) {
+    nbApproach approach = nbApproachOf(block, at);
+    bool bounces = nbWillBounce(block, at, approach);
+    if (!(bounces || (options.inelastic && nbIsBlow(block, at, approach))) ||
+        !arrives(block, at, approach, bounces, options.window)) {
+      continue;
+    }
+    // An overlap that is too deep for this speed to explain is left to be pushed out.
+    double time = approach.speed > 0 ? approach.time : -approach.closing / approach.pull;
+    row->role = (nbImpactRole){
+        .bounce = bounces && mayBounce ? row->given.bounce : 0,
+        .time = nbClampDouble(time, nbMaxDouble(soonest / approach.closing, -block->problem->dt), block->problem->dt),
+        .isStruck = true};
+    round.blows++;
+    round.bounce = nbMaxDouble(round.bounce, row->role.bounce);
+    round.time += row->role.time;
+  }
+  round.time /= nbMaxInt(round.blows, 1);
+  return round;
+}
+
+static bool breaksALock(const nbBlock *block) {
+  const double tolerance = 1e-3;
+  double squared = 2 * nbBlockKineticEnergy(block);
+  for (int at = 0; at < block->rows.count; at++) {
+    const nbSystemRow *row = &block->system.rows.items[at];
+    if (row->kind == nbRowLock && !block->rows.items[at].sprung && row->mobility > 0) {
+      double excess = nbRowSpeed(row, block->system.velocities) - block->rows.items[at].wanted;
+      if (excess * excess > tolerance * tolerance * (squared * row->mobility + 1e-6)) {
         return true;
       }
     }
@@ -145,147 +110,147 @@ static bool isHit(const nbSoft *soft, int constraint) {
   return false;
 }
 
-typedef struct Strike {
-  nbBlock block;
-  nbRow rows[nbMaxJointRows];
-} Strike;
-
-/* Sets up the rows of a constraint that take part: its locks, the stops that close, and their friction. */
-static bool startStrike(const nbSoft *soft, Strike *strike, nbScratch *scratch) {
-  nbBlock *block = &strike->block;
-  nbRow *rows = strike->rows;
-  int count = nbBuildBlockRows(soft, block, soft->substep * soft->h, rows);
-  for (int i = 0; i < count; i++) {
-    nbRow row = rows[i];
-    if (row.kind == nbRowStop) {
-      Approach approach = approachOf(soft, block, &row);
-      if (!approach.closes && block->contact) {
-        return true;
-      }
-      row.velocity = nbMax(row.velocity, reboundOf(soft, block, &row, approach));
-      if (!approach.closes) {
-        continue;
-      }
-    }
-    if (block->contact || row.kind != nbRowDrive) { // A motor's force is nothing beside an impact's.
-      rows[block->count++] = row;
-    }
-  }
-  if (!nbStartBlock(soft, block, rows, false, scratch)) {
-    return false;
-  }
-  for (int i = 0; block->rows && i < block->count; i++) {
-    block->rows[i].bias = -block->rows[i].target;
-  }
-  return true;
+/* Whether a stop that is not struck bears some of the blow. */
+static bool supports(const nbBlock *block, int at, bool mayBounce) {
+  const nbBlockRow *row = &block->rows.items[at];
+  bool isLoaded = row->force > 0 && gapOf(block, at) <= nbLoadedGap * row->scale;
+  return isLoaded || (touches(block, at) && (row->given.bounce == 0 || !mayBounce));
 }
 
-static void finishStrike(const nbSoft *soft, const Strike *strike) {
-  const nbBlock *block = &strike->block;
-  dReal impulses[nbMaxJointRows];
-  for (int i = 0; i < block->count; i++) {
-    impulses[i] = block->rows[i].impulse;
-    nbApplyRow(&block->rows[i], impulses[i], nbVelocityOf(soft, block->ends->index[0]),
-               nbVelocityOf(soft, block->ends->index[1]));
-    if (block->joint && block->joint->report) {
-      nbAddJointForce(block->joint->report, &strike->rows[i], impulses[i] / soft->problem.dt);
+/* Sets the rows up for compression. No finite force counts for anything in an instant, so motors and friction that is
+ * limited to a force are left out. */
+static void castRoles(nbBlock *block, Round round, bool mayBounce) {
+  const nbProblem *problem = block->problem;
+  for (const nbBlockPart *part = block->parts.items; part < block->parts.items + block->parts.count; part++) {
+    for (int at = part->first; at < part->first + part->count; at++) {
+      nbBlockRow *kept = &block->rows.items[at];
+      nbSystemRow *row = &block->system.rows.items[at];
+      nbImpactRole *role = &kept->role;
+      bool isEndless = !nbIsFinite(kept->given.limit);
+      if (row->kind == nbRowStop) {
+        row->enabled = role->isStruck || supports(block, at, mayBounce);
+      } else {
+        row->enabled =
+            row->kind == nbRowLock || ((isEndless || row->share > 0) && (part->joint || row[-row->normal].enabled));
+      }
+      row->enabled &= row->mobility > 0;
+      row->target = kept->wanted;
+      row->limit = isEndless ? NB_INFINITY : 0;
+      row->impulse = 0;
+      bool gives = kept->sprung && !role->isStruck;
+      row->compliance =
+          gives ? nbSpringOf(&kept->given, problem->dt, problem->usualSubstep).compliance / problem->usualSubstep : 0;
+      if (role->isStruck) { // By the moment of touch the pull will have added this to the speed that must be stopped.
+        row->target += nbApproachOf(block, at).pull * role->time;
+      } else {
+        role->time = row->normal ? kept[-row->normal].role.time : round.time;
+        role->bounce = row->kind == nbRowStop ? nbMinDouble(kept->given.bounce, round.bounce) : 0;
+      }
     }
-  }
-  if (block->contact) {
-    nbAddContactImpulses(block->contact, block->point, strike->rows, impulses, block->count);
   }
 }
 
-/* Changes the velocities at the start of the sub-step and now alike, so that the impact is not carried over. */
-static bool strikeAll(const nbSoft *soft, const int *constraints, int count, nbScratch *scratch) {
-  int points = 0, used = 0;
-  for (int i = 0; i < count; i++) {
-    points += pointsOf(&soft->problem, constraints[i]);
+static void solve(nbBlock *block) {
+  nbSystem *system = &block->system;
+  size_t size = (size_t)system->bodyCount * sizeof(nbVec6);
+  memcpy(system->freeVelocities, system->velocities, size);
+  if (!nbSolveByGaussSeidel(system, block->isLaidOut ? quickSweeps : mostSweeps) && block->isLaidOut) {
+    memcpy(system->velocities, system->freeVelocities, size);
+    nbSolveByNewton(system, false);
   }
-  Strike *strikes = nbScratchArray(scratch, Strike, points);
-  if (!strikes) {
-    return false;
-  }
-  dReal fastest = 0;
-  for (int i = 0; i < count; i++) {
-    for (int point = 0; point < pointsOf(&soft->problem, constraints[i]); point++) {
-      strikes[used].block = blockOf(&soft->problem, constraints[i], point);
-      if (!startStrike(soft, &strikes[used], scratch)) {
-        return false;
-      }
-      used += strikes[used].block.count > 0;
+}
+
+/* The impulse that a stop gives back. */
+static double expansionOf(const nbBlock *block, int at) {
+  const nbImpactRole *role = &block->rows.items[at].role;
+  return role->bounce * role->compression;
+}
+
+static void expand(nbBlock *block) {
+  nbSystem *system = &block->system;
+  for (int at = 0; at < system->rows.count; at++) {
+    nbSystemRow *row = &system->rows.items[at];
+    if (!row->enabled) {
+      continue;
+    }
+    row->impulse = 0;
+    if (row->kind == nbRowStop) {
+      nbApplyImpulse(row, expansionOf(block, at), system->velocities);
+    } else if (row->normal) {
+      row->baseLoad = expansionOf(block, at - row->normal);
     }
   }
-  for (int iteration = 0; iteration < mostIterations; iteration++) {
-    dReal change = 0;
-    for (Strike *strike = strikes; strike < strikes + used; strike++) {
-      const int *index = strike->block.ends->index;
-      change = nbMax(change, nbRelaxBlock(&strike->block, &soft->starts[index[0]], &soft->starts[index[1]]));
+  solve(block);
+  for (int at = 0; at < system->rows.count; at++) {
+    system->rows.items[at].impulse += expansionOf(block, at);
+    system->rows.items[at].baseLoad = 0;
+  }
+}
+
+/* The share of the expansion that can be had without making energy. Stops of unlike bounce, or friction that turns
+ * round, can ask for more. With velocities c + s e, the gain over what moving supports put in is a s^2 + b s + c0. */
+static double allowedExpansion(const nbBlock *block, double energyBefore, const nbVec6 *compressed) {
+  const nbSystem *system = &block->system;
+  double a = 0, b = 0, c0 = -energyBefore;
+  for (int body = 1; body < system->bodyCount; body++) {
+    nbVec6 expansion = nbSub6(&system->velocities[body], &compressed[body]);
+    a += nbDot6(&expansion, &expansion) / 2;
+    b += nbDot6(&expansion, &compressed[body]);
+    c0 += nbDot6(&compressed[body], &compressed[body]) / 2;
+  }
+  for (int at = 0; at < system->rows.count; at++) {
+    const nbSystemRow *row = &system->rows.items[at];
+    b -= row->enabled ? row->impulse * row->target : 0;
+    c0 -= row->enabled ? block->rows.items[at].role.compression * row->target : 0;
+  }
+  if (a + b + c0 <= 1e-9 * a) {
+    return 1;
+  }
+  return a > 0 && c0 < 0 ? (nbSqrtDouble(b * b - 4 * a * c0) - b) / (2 * a) : 0;
+}
+
+static void strike(nbBlock *block, Round round) {
+  nbSystem *system = &block->system;
+  double energyBefore = nbBlockKineticEnergy(block), share = 0;
+  solve(block);
+  for (int at = 0; at < system->rows.count; at++) {
+    block->rows.items[at].role.compression = system->rows.items[at].impulse;
+  }
+  if (round.bounce > 0) {
+    nbVec6 *compressed = memcpy(block->spare[0], system->velocities, (size_t)system->bodyCount * sizeof(nbVec6));
+    expand(block);
+    share = round.bounce > 1 ? 1 : allowedExpansion(block, energyBefore, compressed);
+    for (int body = 1; body < system->bodyCount && share < 1; body++) {
+      nbVec6 expansion = nbSub6(&system->velocities[body], &compressed[body]);
+      nbAddScaled6(&system->velocities[body], &expansion, share - 1);
     }
-    fastest = nbMax(fastest, change);
-    if (change <= 1e-4F * fastest) {
+  }
+  // An impulse that belongs at a time t from now, but is given now, moves the bodies too far by t times their change
+  // of velocity. Taking that off puts them on the path that they would have had.
+  for (int at = 0; at < system->rows.count; at++) {
+    nbSystemRow *row = &system->rows.items[at];
+    if (row->enabled) {
+      row->impulse = block->rows.items[at].role.compression + share * row->impulse;
+      nbApplyImpulse(row, -block->rows.items[at].role.time * row->impulse, block->displacements);
+    }
+  }
+  nbKeepImpulses(block);
+}
+
+bool nbResolveImpacts(nbBlock *block, nbImpactOptions options) {
+  nbSystem *system = &block->system;
+  bool struck = false;
+  for (bool mayBounce = true; mayBounce;) {
+    mayBounce = !struck || system->work < options.mostWork;
+    Round round = findBlows(block, options, mayBounce);
+    system->work += nbWorkOfRow * system->rows.count / 2;
+    if (round.blows == 0 && (struck || !options.inelastic || block->time > 0 || !breaksALock(block))) {
       break;
     }
+    castRoles(block, round, mayBounce);
+    strike(block, round);
+    struck = true;
+    options.inelastic &= round.bounce > 0; // A round with no bounce has stopped all that touches.
   }
-  for (int i = 0; i < used; i++) {
-    finishStrike(soft, &strikes[i]);
-  }
-  memset(soft->bodies, 0, sizeof *soft->bodies);
-  memset(soft->starts, 0, sizeof *soft->starts);
-  return true;
-}
-
-/* Adds the neighbours of the `hits` chosen so far, nearest first, and lists the bouncers next to them all. */
-static int widen(const nbSoft *soft, Impacts *impacts, int hits, int *candidateCount) {
-  int count = hits, mark = ++impacts->mark;
-  for (int i = 0; i < hits; i++) {
-    impacts->marks[impacts->chosen[i]] = mark;
-    impacts->candidates[(*candidateCount)++] = impacts->chosen[i];
-  }
-  for (int i = 0; i < 2 * count; i++) {
-    int body = endsOf(&soft->problem, impacts->chosen[i / 2])->index[i % 2];
-    for (int at = impacts->firsts[body]; body && at < impacts->firsts[body + 1]; at++) {
-      int other = impacts->touching[at];
-      if (impacts->marks[other] == mark) {
-        continue;
-      }
-      impacts->marks[other] = mark;
-      if (impacts->bounces[other]) {
-        impacts->candidates[(*candidateCount)++] = other;
-      }
-      if ((!impacts->bounces[other] || other >= soft->problem.contactCount) && count < 3 * hits + spareNeighbours) {
-        impacts->chosen[count++] = other;
-      }
-    }
-  }
-  return count;
-}
-
-bool nbResolveImpacts(nbSoft *soft) {
-  Impacts *impacts = soft->impacts;
-  const int *candidates = impacts->bouncers;
-  int candidateCount = impacts->bouncerCount;
-  for (int round = 0; round < mostRounds; round++) {
-    int hits = 0;
-    for (int i = 0; i < candidateCount; i++) {
-      if (isHit(soft, candidates[i])) {
-        if (!impacts->chosen && !listTouching(soft, impacts)) {
-          return false;
-        }
-        impacts->chosen[hits++] = candidates[i];
-      }
-    }
-    if (hits == 0) {
-      break;
-    }
-    candidates = impacts->candidates;
-    candidateCount = 0;
-    nbScratch *scratch = nbBorrowScratch(soft->problem.context);
-    bool struck = strikeAll(soft, impacts->chosen, widen(soft, impacts, hits, &candidateCount), scratch);
-    nbReturnScratch(scratch);
-    if (!struck) {
-      return false;
-    }
-  }
-  return true;
+  return struck;
 }

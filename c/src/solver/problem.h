@@ -7,12 +7,20 @@
 
 enum { nbMaxManifoldPoints = 4, nbMaxPointRows = 6 };
 
-/* Arms run from a body's centre of mass to the point, in world axes. For the static world, from the origin. */
+/* A share of a contact's scale. A sweep ends this near to the touch, and the contact's rows time the rest. */
+#define nbNearGap 0.01F
+
+/* Arms run from a body's centre of mass to the point, in world axes; for the static world, from the origin. Forces and
+ * impulses are those on body 1. Each line is four numbers, which one SIMD load reads. */
 typedef struct nbContactPoint {
   nbVec3 arm1;
   dReal separation; /* Negative in an overlap. */
   nbVec3 arm2;
-  dReal force; /* Along the normal, at the end of the last step: the warm start. */
+  dReal measuredSeparation; /* As the narrow phase last found it. */
+  nbVec3 frictionForce;
+  dReal normalForce; /* These two are as the last solve ended: the warm start. */
+  nbVec3 frictionImpulse;
+  dReal normalImpulse; /* These two are sums over the step, which the steppers add to. */
 } nbContactPoint;
 
 /* The velocity of the first body past the second at a point. A null motion is the static world. */
@@ -20,23 +28,23 @@ static inline nbVec3 nbSlip(const nbMotion *const motions[2], const nbContactPoi
   return nbSub(nbPointVelocity(motions[0], point->arm1), nbPointVelocity(motions[1], point->arm2));
 }
 
-/* Up to four points with one normal, which pushes body 1 out of body 2. Forces and impulses are those on body 1. */
+/* How a contact travels over its bodies as they roll, found by comparing one measurement with the next. */
+typedef struct nbContactRates {
+  nbVec3 normal, arms[nbMaxManifoldPoints]; /* Of the normal and of each `arm1`, in a second. */
+} nbContactRates;
+
+/* A point's bit in these masks is 1 << point. */
+enum { nbNormalRateBit = 1 << nbMaxManifoldPoints };
+
+/* Up to four points with one normal, which pushes body 1 out of body 2. */
 typedef struct nbManifold {
   nbVec3 normal;
-  dReal twist; /* The friction torque about the normal, for the warm start. */
-  nbVec3 friction;
-  int count;
-  /* Sums over the step. They are 0 when a stepper starts, and it adds to them. */
-  dReal normalImpulses[nbMaxManifoldPoints];
-  nbVec3 frictionImpulse;
-  dReal twistImpulse;
+  uint8_t count;
+  uint8_t knownRates;  /* Those that have been measured. */
+  uint8_t steadyRates; /* Those that came out alike twice running, and so can be extrapolated. */
   nbContactPoint points[nbMaxManifoldPoints];
+  nbContactRates rates;
 } nbManifold;
-
-/* What one point did over the step beyond its normal impulse. */
-typedef struct nbPointImpulse {
-  nbVec3 friction, rolling;
-} nbPointImpulse;
 
 /* The two sides of a constraint. Index 0 stands for all that impulses cannot move: the static world, whose motion is
  * NULL, and kinematic bodies. */
@@ -49,18 +57,38 @@ static inline dReal nbInverseMassOf(const nbEnds *ends) {
   return (ends->index[0] ? ends->motion[0]->inverseMass : 0) + (ends->index[1] ? ends->motion[1]->inverseMass : 0);
 }
 
+/* Whether this side is a kinematic body that moves. */
+static inline bool nbIsDriven(const nbEnds *ends, int side) {
+  return !ends->index[side] && ends->motion[side] && nbIsMoving(ends->motion[side]);
+}
+
+/* A point near the constraint, from which its bodies' frames are measured. */
+static inline nbVec3 nbOriginOf(const nbEnds *ends) { return nbPosition(&ends->motion[!ends->index[0]]->pose); }
+
+/* How a constraint came out of a solve. Lengths are shares of the size of its bodies, and angles are radians. */
+typedef struct nbStrain {
+  dReal error;     /* The overlap or the gap that the solver has left. */
+  dReal sag;       /* What its load would cause under the iterative solver at the usual count of sub-steps. */
+  dReal work;      /* J: no less than the energy that it has put in, as a motor, a belt or a spring does. */
+  bool dissipates; /* It may have taken energy out, by sliding, braking or an impact. */
+} nbStrain;
+
 /* Its first body is always dynamic. */
 typedef struct nbContact {
   nbEnds ends;
-  int count; /* The manifold's. */
+  uint8_t count;  /* The manifold's. */
+  bool isJoint;   /* It comes from contact joints, so nobody can measure it again within the step. */
+  bool hasExtras; /* The iterative solver's note that it needs more than a plain contact does. */
+  dReal scale;    /* The length that its tolerances are shares of. */
   nbManifold *manifold;
-  const nbMaterial *surface;
-  nbPointImpulse *report; /* If not NULL, zeroed, and to receive one entry for each point. */
+  const nbMaterial *material;
+  nbVec3 *rollingImpulses; /* If not NULL, zeroed, and to receive the angular impulse at each point. */
+  nbStrain strain;
 } nbContact;
 
 /* What a joint carries from step to step. */
 typedef struct nbJointState {
-  dReal forces[nbMaxJointRows]; /* By row, at the end of the last step. */
+  dReal forces[nbMaxJointRows]; /* By row, as the last solve ended. */
   dReal erp, cfm;               /* Of its locks. */
   nbVec3 anchors[2];            /* In each body's frame. */
 } nbJointState;
@@ -71,9 +99,16 @@ typedef struct nbJointLink {
   const void *joint;
   nbRowBuilder *buildRows;
   nbJointState *state;
-  bool isBall;            /* Its rows lock `anchors` together along X, Y and Z, so a wide kernel can stand in. */
   dJointFeedback *report; /* If not NULL, zeroed, and to receive the mean force and torque on each end. */
+  bool bounces;           /* The iterative solver's note that it has a stop that does. */
+  nbStrain strain;
 } nbJointLink;
+
+/* The length that a joint's tolerances are shares of. */
+static inline dReal nbJointScale(const nbEnds *ends) {
+  return nbMin(ends->index[0] ? ends->motion[0]->size : NB_INFINITY,
+               ends->index[1] ? ends->motion[1]->size : NB_INFINITY);
+}
 
 typedef struct nbSolverSettings {
   nbVec3 gravity;
@@ -84,23 +119,81 @@ typedef struct nbSolverSettings {
 typedef struct nbProblem {
   nbContext *context;
   nbSolverSettings settings;
-  dReal dt; /* Positive. */
-  int substeps;
-  nbMotion **bodies; /* Dynamic ones, from index 1 to bodyCount - 1. */
+  dReal dt;           /* The length of the whole step, which gives ERP and CFM their meaning. Positive. */
+  dReal time;         /* How far into it the dynamic bodies and the contacts are. */
+  dReal usualSubstep; /* s: of the iterative solver, when nothing asks for more. */
+  nbMotion **bodies;  /* Dynamic ones, from index 1 to bodyCount - 1. */
   nbContact *contacts;
   nbJointLink *joints;
   int bodyCount, contactCount, jointCount;
 } nbProblem;
 
-/* Writes the rows of one point of a contact and returns their count: a stop along the normal, whose error includes the
- * surface layer, then up to five drives. */
-int nbContactRows(const nbSolverSettings *settings, const nbContact *contact, int point, nbRow *rows);
+/* ---- Softness ---- */
 
-/* Adds the impulses of those rows to the manifold's sums and to the contact's report. */
-void nbAddContactImpulses(const nbContact *contact, int point, const nbRow *rows, const dReal *impulses, int count);
+/* ODE's default CFM, and any smaller one, means a rigid constraint. */
+#define nbRigidCfm 1.001e-5F
+
+/* In m/s. Overlap is undone no faster than this. */
+static inline dReal nbCorrectingSpeed(const nbSolverSettings *settings) {
+  return nbMin(3, settings->maxCorrectingSpeed);
+}
+
+/* Whether ERP and CFM ask for a spring and a damper in place of a rigid row. */
+static inline bool nbIsSprung(const nbRow *row) {
+  return row->cfm > nbRigidCfm || (row->kind != nbRowDrive && row->erp == 0);
+}
+
+/* A spring k beside a damper c, solved implicitly over a time h: with an error s and a speed u, the force is
+ * F = -k (s + h u) - c u. Dividing by k h + c gives the row's equation, u + rate s + compliance F = 0. */
+typedef struct nbSpring {
+  dReal rate;       /* k / (k h + c), in 1/s. */
+  dReal compliance; /* 1 / (k h + c), in m/s for each newton. */
+} nbSpring;
+
+/* ERP and CFM are those two numbers for h = dt: ERP = rate dt and CFM = compliance. So k = ERP / (CFM dt) and
+ * c = (1 - ERP) / CFM, and this is the same spring over another h. */
+static inline nbSpring nbSpringOf(const nbRow *row, dReal dt, dReal h) {
+  dReal erp = row->kind == nbRowDrive ? 0 : nbMin(row->erp, 1);
+  dReal resistance = erp * h / dt + 1 - erp; // (k h + c) CFM
+  return (nbSpring){erp / (dt * resistance), row->cfm / resistance};
+}
+
+/* The iterative solver's own springs swing once in so many sub-steps. */
+enum { nbDynamicContactPeriod = 8, nbStaticContactPeriod = 4, nbJointPeriod = 4 };
+
+/* How far such a spring gives under an acceleration F / m. Its stiffness is m w^2, with w = 2 pi / (period h). */
+static inline dReal nbSagUnder(dReal acceleration, int period, dReal h) {
+  dReal swing = (dReal)period * h / (2 * NB_PI);
+  return acceleration * swing * swing;
+}
+
+/* ---- contact_rows.c ---- */
+
+/* What a material asks of each row of a contact, as a row with no direction yet. Axes 0 and 1 lie across the normal,
+ * and axis 2 along it. */
+nbRow nbNormalLaw(const nbSolverSettings *settings, const nbMaterial *material);
+nbRow nbSlidingLaw(const nbSolverSettings *settings, const nbMaterial *material, int axis);
+nbRow nbRollingLaw(const nbSolverSettings *settings, const nbMaterial *material, int axis);
+
+/* Writes the rows of one point of a contact, as they will be `ahead` seconds after its manifold's time, and returns
+ * their count: a stop along the normal, whose error includes the surface layer, then up to five drives. */
+int nbContactRows(const nbSolverSettings *settings, const nbContact *contact, int point, dReal ahead, nbRow *rows);
+
+/* Whether one limit covers both directions of friction. Otherwise each has its own, as in ODE. */
+bool nbHasRoundFriction(const nbContact *contact);
+
+/* Where a contact point and its normal will be, `ahead` seconds after its manifold's time. */
+typedef struct nbContactPlace {
+  nbVec3 normal, arm1, arm2;
+} nbContactPlace;
+
+/* Whether anything is known of how the point travels. Otherwise it is taken to stay. */
+bool nbContactTravels(const nbContact *contact, int point);
+
+nbContactPlace nbExtrapolateContact(const nbContact *contact, int point, dReal ahead);
+
+/* Adds the impulse of one of those rows to the point's sums. */
+void nbAddContactImpulse(const nbContact *contact, int point, const nbRow *row, dReal impulse);
 
 /* Adds a row's force to a joint's report, which must not be NULL. */
 void nbAddJointForce(dJointFeedback *report, const nbRow *row, dReal force);
-
-/* Splits a manifold's friction and twist (as forces or as impulses) among its points in proportion to `loads`. */
-void nbShareFriction(const nbManifold *manifold, const dReal *loads, nbVec3 friction, dReal twist, nbVec3 *shares);

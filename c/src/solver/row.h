@@ -34,12 +34,3 @@ typedef struct nbRow {
  * and must not change the joint. The count, and what each index means, may depend on the joint's parameters but not on
  * the frames, since forces are carried over by index: a joint with stops always gives a row for the nearer one. */
 typedef int nbRowBuilder(const void *joint, const nbFrame *frame1, const nbFrame *frame2, nbRow *rows);
-
-/* The speed at which a stop must part, given the speed at which it is closing and the `gap` that is left (negative for
- * an overlap). `pull` is the acceleration that closes the gap. An impact is never found at the moment of touch, so this
- * keeps the energy that a bounce at that moment would. 0 means that there is no bounce. */
-static inline dReal nbReboundSpeed(dReal bounce, dReal closing, dReal gap, dReal pull, dReal dt) {
-  dReal fall = 2 * pull * nbMax(gap, -closing * dt);
-  dReal squared = bounce * bounce * nbMax(closing * closing + fall, 0) - fall;
-  return nbMin(nbSqrt(nbMax(squared, 0)), nbMax(bounce, 1) * closing);
-}

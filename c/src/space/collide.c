@@ -13,7 +13,7 @@ static bool addPair(nbPairs *pairs, nbGeom *first, nbGeom *second) {
 
 static bool passes(nbPairs *pairs, const nbGeom *a, const nbGeom *b) {
   pairs->tests++;
-  return pairs->forPass ? (nbIsLive(a) || nbIsLive(b)) && nbMayTouch(a, b, a->reach + b->reach) : nbMayTouch(a, b, 0);
+  return pairs->forPass ? (nbIsLive(a) || nbIsLive(b)) && nbMayMeet(a, b) : nbMayTouch(a, b);
 }
 
 static bool listInterior(nbSpace *space, nbPairs *pairs) {
@@ -27,7 +27,7 @@ static bool listInterior(nbSpace *space, nbPairs *pairs) {
   for (int i = 0; list && i < space->pairs.count; i++) {
     nbGeom *a = space->geoms.items[space->pairs.items[i].first], *b = space->geoms.items[space->pairs.items[i].second];
     list[count] = (nbGeomPair){a, b};
-    count += !((a->flags | b->flags) & nbGeomDisabled) && nbMayTouch(a, b, 0);
+    count += !((a->flags | b->flags) & nbGeomDisabled) && nbMayTouch(a, b);
   }
   pairs->tests += space->pairs.count;
   pairs->list.count = pairs->list.capacity = count;
@@ -49,7 +49,7 @@ static bool listProbes(nbGeom **probes, int count, bool areMembers, nbSpace *spa
       continue;
     }
     nbGeomRefresh(probe);
-    nbQuerySpace(space, nbBoundsGrow(probe->bounds, pairs->forPass ? probe->reach : 0), &hits);
+    nbQuerySpace(space, pairs->forPass ? probe->reach : probe->bounds, &hits);
     int kept = 0;
     for (int k = 0; k < hits.count; k++) {
       const nbGeom *member = space->geoms.items[hits.items[k]];

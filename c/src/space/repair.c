@@ -64,7 +64,7 @@ void nbQuerySpace(const nbSpace *space, nbBounds bounds, nbHits *hits) {
 
 /* Returns false if the present box will do. */
 NB_INLINE bool chooseBox(const nbGeom *geom, const nbBounds *present, nbBounds *box) {
-  nbBounds needed = nbBoundsGrow(geom->bounds, geom->reach);
+  nbBounds needed = geom->reach;
   nbWide ahead = nbSplat(0);
   dReal margin = 0;
   if (geom->body) {
@@ -88,11 +88,10 @@ NB_INLINE bool chooseBox(const nbGeom *geom, const nbBounds *present, nbBounds *
 
 NB_INLINE nbSummary summarise(const nbGeom *geom) {
   const nbBody *body = geom->body;
-  nbBounds reached = nbBoundsGrow(geom->bounds, geom->reach);
   bool plain = !(geom->flags & (nbGeomIsSpace | nbGeomDisabled)) && !nbOnlySenses(geom) &&
                (geom->category & geom->collide & 1) &&
                (!body || (nbIsDynamic(body) && nbIsAwake(body) && !body->joints && !body->geoms->nextOnBody));
-  return (nbSummary){nbNarrow(reached.low), geom->object.serial, nbNarrow(reached.high),
+  return (nbSummary){nbNarrow(geom->reach.low), geom->object.serial, nbNarrow(geom->reach.high),
                      plain ? (body ? body->world->object.serial : 0) : nbNotPlain};
 }
 

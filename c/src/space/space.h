@@ -24,7 +24,7 @@ typedef struct nbSpacePair {
 
 /* A member as the last repair saw it, packed so that the built-in pass can filter pairs without visiting geoms. */
 typedef struct nbSummary {
-  nbVec3 low; /* Of its bounds, with its reach. */
+  nbVec3 low; /* Of its reach. */
   uint32_t serial;
   nbVec3 high;
   /* A plain member has no filter that could stop a pair. It is static (0), or the only geom of an awake dynamic body
@@ -81,11 +81,18 @@ static inline bool nbBitsAllow(const nbGeom *a, const nbGeom *b) {
   return (a->category & b->collide) || (b->category & a->collide);
 }
 
-/* The filters on a pair, other than the enabled flags. Bounds up to `gap` apart pass. */
-NB_INLINE bool nbMayTouch(const nbGeom *a, const nbGeom *b, dReal gap) {
-  return nbBoundsOverlap(nbBoundsGrow(a->bounds, gap), b->bounds) && (a->body != b->body || !a->body) &&
-         nbBitsAllow(a, b) &&
+/* The filters on a pair, other than its bounds and the enabled flags. */
+NB_INLINE bool nbFiltersAllow(const nbGeom *a, const nbGeom *b) {
+  return (a->body != b->body || !a->body) && nbBitsAllow(a, b) &&
          (!((a->flags | b->flags) & nbGeomIsSpace) || !(nbBoundsAreEmpty(a->bounds) || nbBoundsAreEmpty(b->bounds)));
+}
+
+/* Whether a near callback gets the pair, and whether the built-in pass does. */
+NB_INLINE bool nbMayTouch(const nbGeom *a, const nbGeom *b) {
+  return nbBoundsOverlap(a->bounds, b->bounds) && nbFiltersAllow(a, b);
+}
+NB_INLINE bool nbMayMeet(const nbGeom *a, const nbGeom *b) {
+  return nbBoundsOverlap(a->reach, b->reach) && nbFiltersAllow(a, b);
 }
 
 NB_INLINE bool nbIsLive(const nbGeom *geom) {

@@ -30,6 +30,7 @@ void nbDestroyCache(nbPairCache *cache) {
   }
   nbFreeArray(cache->context, cache->pages);
   nbFreeArray(cache->context, cache->marks);
+  nbFreeArray(cache->context, cache->passing);
   nbFree(cache->context, cache->slots, (size_t)cache->slotCount * sizeof *cache->slots);
   nbFree(cache->context, cache, sizeof *cache);
 }
@@ -67,7 +68,7 @@ static bool growSlots(nbPairCache *cache) {
 static int takeRecord(nbPairCache *cache) {
   int record = cache->freeRecord;
   if (record) {
-    cache->freeRecord = nbPairAt(cache, record)->count;
+    cache->freeRecord = nbPairAt(cache, record)->nextFree;
     return record;
   }
   if (cache->recordCount == cache->pages.count * nbPairPageSize) {
@@ -117,7 +118,8 @@ void nbForgetPair(nbPairCache *cache, int record) {
   cache->slots[hole].key = 0;
   freeManifolds(cache->context, pair);
   pair->key = cache->marks.items[record].key = 0;
-  pair->count = cache->freeRecord;
+  pair->count = 0;
+  pair->nextFree = cache->freeRecord;
   cache->freeRecord = record;
   cache->pairCount--;
 }

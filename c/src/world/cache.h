@@ -10,44 +10,54 @@ typedef struct nbBodyRef {
   uint32_t serial; /* 0 for the static world. */
 } nbBodyRef;
 
-typedef struct nbKeptManifold {
-  dReal measured[nbMaxManifoldPoints]; /* The separations that the narrow phase last found. */
-  nbManifold manifold;
-} nbKeptManifold;
-
 /* Two bodies that contact joints join, or two geoms that the built-in pass has brought together. */
 typedef struct nbPair {
-  /* The first three are as they were at the last narrow-phase test. */
+  /* The first four are as they were at the last narrow-phase test. */
   _Alignas(64) nbWide offset; /* From the second body to the first. */
+  nbWide residual;            /* What rounding has left out of that. */
   nbWide rotations[2];
-  dReal radii[2]; /* From each centre of mass to its geom's farthest point. */
+  dReal radii[2]; /* See nbGeomSwingRadius. */
   dReal scale;    /* The length that its tolerances are shares of. */
   dReal slack;    /* How far the two may move from there before the next test. */
 
   const nbMotion *motions[2];
-  nbKeptManifold *more; /* Holds all the manifolds, once there has been more than one. */
-  int count;            /* Manifolds. In a free record, the next free one. */
-  uint16_t flags;       /* nbContact* */
-  bool hasSurface;      /* Either geom has its own. */
-  nbVec3 origin;        /* Of the first body, when the manifolds were last brought up to date. */
+  nbManifold *more; /* Holds all the manifolds, once there has been more than one. */
+  int count;        /* Manifolds. One that has no points stands for nothing. */
+  uint16_t flags;   /* nbContact* */
+  bool hasSurface;  /* Either geom has its own. */
+  bool isPrecise;   /* The manifolds were last used by the direct solver, and so are neither pinned nor foreseen. */
+  bool isCustom;    /* The user's own code collides the two. */
+  bool isFast;      /* A sweep has found a meeting from far off. */
+  uint32_t measuredStep;
+  dReal measuredTime; /* Into that step. */
+  dReal meetingTime;  /* s after that: when a sweep found that the two meet. */
+  int firstForeseen;  /* The manifolds from this one on are those of that meeting. */
+  nbVec3 origin;      /* Of the first body, when the manifolds were last brought up to date. */
   uint32_t geomIds[2];
   nbGeom *geoms[2];
   nbNarrowHint hint;
 
-  nbKeptManifold only;
+  nbManifold only;
 
   uint64_t key; /* The serials of the two. 0 in a free record. */
   uint32_t occurrence;
-  uint32_t revision; /* The sum of theirs. */
-  int capacity;      /* Of `more`. */
+  uint32_t revision;    /* The sum of theirs. */
+  int capacity;         /* Of `more`. */
+  int nextFree;         /* In a free record. */
+  uint32_t crossedStep; /* The last in which it was a sensor's passing contact. */
+  uint32_t tracking;    /* The tracker that last took it. */
 
   nbBodyRef bodies[2];
 } nbPair;
 
 /* What a walk reads of a record, kept apart so that all of them fit in the processor's cache. */
 typedef struct nbPairMark {
-  uint64_t key;        /* The record's, except that it is 1 for a later occurrence. */
-  uint32_t step, walk; /* When it was last seen. */
+  uint64_t key;  /* The record's, except that it is 1 for a later occurrence. */
+  uint32_t step; /* When it was last seen. */
+  union {
+    uint32_t walk; /* On the built-in pass: the walk that last saw it. */
+    int bundle;    /* For contact joints: the bundle that it got in that step. */
+  };
 } nbPairMark;
 
 /* A page is then just under a size class of the heap. */
@@ -59,20 +69,32 @@ typedef struct nbPairSlot {
   int record;
 } nbPairSlot;
 
+/* Contact points that came and went within the last step, as those of a bounce or of a pass through a sensor do. */
+typedef struct nbPassingContact {
+  nbPair *pair;
+  nbVec3 origin; /* Of the pair's first body, at the time. */
+  nbManifold manifold;
+} nbPassingContact;
+
 /* Records are numbered from 1, and never move. */
 typedef struct nbPairCache {
   nbContext *context;
   nbArray(nbPair *) pages;
   nbArray(nbPairMark) marks; /* By record. */
-  nbPairSlot *slots;         /* Open addressing; nothing depends on its order. */
+  nbArray(nbPassingContact) passing;
+  nbPairSlot *slots; /* Open addressing; nothing depends on its order. */
   int slotCount, pairCount, recordCount, freeRecord, cursor;
 } nbPairCache;
+
+NB_INLINE uint64_t nbPairKey(uint64_t serial1, uint64_t serial2) {
+  return serial1 < serial2 ? serial1 << 32 | serial2 : serial2 << 32 | serial1;
+}
 
 static inline nbPair *nbPairAt(const nbPairCache *cache, int record) {
   return &cache->pages.items[(unsigned)(record - 1) / nbPairPageSize][(unsigned)(record - 1) % nbPairPageSize];
 }
 
-static inline nbKeptManifold *nbManifoldsOf(nbPair *pair) { return pair->more ? pair->more : &pair->only; }
+static inline nbManifold *nbManifoldsOf(nbPair *pair) { return pair->more ? pair->more : &pair->only; }
 
 /* Asks for the part of a record that every step reads. */
 NB_INLINE void nbPrefetchPair(const nbPair *pair) {
@@ -112,22 +134,29 @@ void nbAgeCache(const nbWorld *world, nbPairCache *cache, int budget);
 
 /* ---- renew.c ---- */
 
-/* Replaces a pair's manifolds with `fresh` ones, of which only the normal, the count, the arms and the separations are
- * set. They take over the forces of the old points nearest to them. `claims` has room for the old count.
- * Returns false, with nothing changed, when out of memory. */
-bool nbRenewPair(nbContext *context, nbPair *pair, nbManifold *fresh, int count, bool secondMoves, uint8_t *claims);
+/* New manifolds for a pair. Only their normals and counts, and their points' arms and separations, are set. */
+typedef struct nbRenewal {
+  nbManifold *fresh;
+  int count;
+  nbVec3 origin; /* Of the first body. */
+  dReal time;    /* Into the step. */
+  bool secondMoves;
+  bool pins;          /* They are for the iterative solver. */
+  bool keepsImpulses; /* The step is under way. Only one thread may then renew. */
+  uint8_t *claims;    /* Has room for the old count. */
+} nbRenewal;
+
+/* The new points take over the forces of the old ones nearest to them. Returns false when out of memory. */
+bool nbRenewPair(nbWorld *world, nbPair *pair, const nbRenewal *renewal);
 
 /* Clears the sums, ready for a step. */
-static inline void nbClearImpulses(nbManifold *manifold) {
-  nbStore(manifold->normalImpulses, nbSplat(0));
-  nbStore(&manifold->frictionImpulse, nbSplat(0));
-}
+NB_INLINE void nbClearImpulses(nbContactPoint *point) { nbStore(&point->frictionImpulse, nbSplat(0)); }
 
 /* The nbContact* flags of one solved point, where `slip` is the first body's velocity against the second's. */
 static inline uint32_t nbPointFlags(const nbPair *pair, const nbManifold *manifold, int point, nbVec3 slip) {
   const dReal creep = 2e-3F; // Of the arm, each second.
   const nbContactPoint *at = &manifold->points[point];
-  bool slides = manifold->normalImpulses[point] > 0 &&
+  bool slides = at->normalImpulse > 0 &&
                 nbLengthSquared(nbCross(slip, manifold->normal)) > creep * creep * nbLengthSquared(at->arm1);
   return pair->flags | (at->separation > 0 ? nbContactSpeculative : 0) | (slides ? nbContactSliding : 0);
 }

@@ -38,14 +38,13 @@ static Bundle *findBundle(Gathering *gathering, nbBody *const *bodies) {
   if (!record) {
     return NULL;
   }
-  // Here `walk` is the number of the pair's bundle, if it has one in this step.
   nbPairMark *mark = &world->jointCache->marks.items[record];
   if (mark->step != world->stepCount) {
     mark->step = world->stepCount;
-    mark->walk = (uint32_t)gathering->bundleCount++;
-    gathering->bundles[mark->walk] = (Bundle){nbPairAt(world->jointCache, record), {bodies[0], bodies[1]}, -1, -1, 0};
+    mark->bundle = gathering->bundleCount++;
+    gathering->bundles[mark->bundle] = (Bundle){nbPairAt(world->jointCache, record), {bodies[0], bodies[1]}, -1, -1, 0};
   }
-  return &gathering->bundles[mark->walk];
+  return &gathering->bundles[mark->bundle];
 }
 
 /* Empties a record that is new, or whose bodies the user has moved or changed. */
@@ -67,7 +66,7 @@ static void fetchBundles(const Gathering *gathering, int first) {
     const nbContactJoint *joint = gathering->step->world->contactJoints.items[bundle->first];
     nbPrefetch(&bundle->pair->count);
     nbPrefetch(&bundle->pair->only);
-    nbPrefetch(bundle->pair->only.manifold.points);
+    nbPrefetch(bundle->pair->only.points);
     nbPrefetch(&bundle->pair->revision);
     nbPrefetch(joint->joint.bodies);
     nbPrefetch(&joint->depth);
@@ -124,11 +123,26 @@ static const nbMaterial *surfaceOf(nbStep *step, const nbContactJoint *joint, co
   return flipped;
 }
 
+/* A joint does not say which geoms it came from, so the thinnest of the body's stands for them. */
+static dReal scaleOf(const nbBody *body) {
+  if (!nbIsDynamic(body)) {
+    return NB_INFINITY;
+  }
+  dReal scale = body->motion.size;
+  for (const nbGeom *geom = body->geoms; geom; geom = geom->nextOnBody) {
+    scale = nbOnlySenses(geom) || geom->size.outer == 0
+                ? scale
+                : (geom == body->geoms ? nbContactScale(geom) : nbMin(scale, nbContactScale(geom)));
+  }
+  return scale;
+}
+
 static bool makeManifolds(Gathering *gathering, const Bundle *bundle) {
   nbStep *step = gathering->step;
   nbContact *contacts = step->contacts + step->contactCount;
   nbManifold *fresh = gathering->fresh;
   nbVec3 origin1 = nbBodyFrame(bundle->bodies[0]).position, origin2 = nbBodyFrame(bundle->bodies[1]).position;
+  dReal scale = nbMin(scaleOf(bundle->bodies[0]), scaleOf(bundle->bodies[1]));
   int count = 0;
   for (int i = bundle->first; i >= 0; i = gathering->next[i]) {
     nbContactJoint *joint = step->world->contactJoints.items[i];
@@ -140,29 +154,31 @@ static bool makeManifolds(Gathering *gathering, const Bundle *bundle) {
     // dWorldStep must use each contact's own normal, to the last bit.
     int m = step->exact ? count : nbMaxInt(count - lookBack, 0);
     while (m < count && (fresh[m].count == nbMaxManifoldPoints || nbDot(fresh[m].normal, normal) < sameNormal ||
-                         !sameSurface(contacts[m].surface, surface))) {
+                         !sameSurface(contacts[m].material, surface))) {
       m++;
     }
     if (m == count) {
       fresh[count].normal = normal;
       fresh[count].count = 0;
-      contacts[count++] = (nbContact){.ends = nbEndsOf(bundle->bodies[0], bundle->bodies[1]), .surface = surface};
+      contacts[count++] = (nbContact){
+          .ends = nbEndsOf(bundle->bodies[0], bundle->bodies[1]), .isJoint = true, .scale = scale, .material = surface};
     }
     gathering->members[m * nbMaxManifoldPoints + fresh[m].count] = joint;
-    fresh[m].points[fresh[m].count++] =
-        (nbContactPoint){nbSub(joint->position, origin1), -joint->depth, nbSub(joint->position, origin2), 0};
+    fresh[m].points[fresh[m].count++] = (nbContactPoint){
+        .arm1 = nbSub(joint->position, origin1), .separation = -joint->depth, .arm2 = nbSub(joint->position, origin2)};
   }
   nbPair *pair = bundle->pair;
   reviseRecord(bundle);
   uint8_t few[8], *claims = pair->count <= (int)sizeof few ? few : nbScratchArray(step->scratch, uint8_t, pair->count);
-  if (!claims ||
-      !nbRenewPair(step->world->object.context, pair, fresh, count, nbIsDynamic(bundle->bodies[1]), claims)) {
+  nbRenewal renewal = {
+      .fresh = fresh, .count = count, .secondMoves = nbIsDynamic(bundle->bodies[1]), .pins = true, .claims = claims};
+  if (!claims || !nbRenewPair(step->world, pair, &renewal)) {
     return false;
   }
   for (int m = 0; m < count; m++, gathering->members += nbMaxManifoldPoints) {
-    contacts[m].manifold = &nbManifoldsOf(pair)[m].manifold;
+    contacts[m].manifold = &nbManifoldsOf(pair)[m];
     contacts[m].count = fresh[m].count;
-    step->sources[step->contactCount++] = (nbContactSource){pair, gathering->members};
+    step->sources[step->contactCount++] = (nbContactSource){.pair = pair, .joints = gathering->members};
   }
   return true;
 }

@@ -3,37 +3,12 @@
 #include "geom/waking.h"
 #include "world/step.h"
 
-/* Whether the geom may have crossed something in a step in which its body's centre moved by `shift`. */
-NB_INLINE bool isFast(const nbStep *step, const nbGeom *geom, nbWide shift) {
-  dReal allowed = nbSweptTravel * nbContactScale(geom);
-  if (geom->flags & nbGeomHasOffset) {
-    nbVec3 arm = nbVectorToWorld(&geom->body->motion.pose, nbPosition(&geom->extras->offset));
-    allowed -= nbLength(nbCross(nbVecFrom(geom->body->motion.spin), arm)) * step->dt;
-  }
-  return allowed < 0 || nbSum3(shift * shift) > allowed * allowed;
-}
-
 /* Threads share this. It leaves the geoms that the spaces must hear of, so that nobody need visit the bodies again. */
 typedef struct Finishing {
   nbStep *step;
-  nbGeom **geoms; /* By awake index: a body's only geom. NULL if it needs a second look. */
+  nbGeom **geoms; /* By awake index: a body's only geom, or NULL if it has none or several. */
   _Atomic bool maySleep, needsCare;
 } Finishing;
-
-NB_INLINE void closeStep(nbBody *body) {
-  nbStore(body->motion.force, nbSplat(0));
-  nbStore(body->motion.torque, nbSplat(0));
-  nbPublishPose(body);
-}
-
-NB_INLINE bool hasFastGeom(const nbStep *step, const nbBody *body) {
-  nbWide shift = nbLoad(body->motion.pose.position) - step->world->poses.items[body->slot].position;
-  bool fast = false;
-  for (const nbGeom *geom = step->fast ? body->geoms : NULL; geom; geom = geom->nextOnBody) {
-    fast |= isFast(step, geom, shift);
-  }
-  return fast && nbIsDynamic(body);
-}
 
 /* The quick stepper undoes overlap and joint error without leaving any velocity, so only the pose shows that motion.
  * Under a centimetre a second, or rounding, it is a stack settling, which need not keep anything awake. */
@@ -53,23 +28,23 @@ static void finishSome(void *argument, int begin, int end) {
     for (int ahead = i; (i - begin) % burst == 0 && ahead < nbMinInt(i + burst, end); ahead++) {
       nbPrefetch(bodies[ahead]->motion.quaternion);
       nbPrefetch(bodies[ahead]->motion.force);
-      nbPrefetch(bodies[ahead]->geoms ? (const void *)&bodies[ahead]->geoms->size : bodies[ahead]);
+      nbPrefetch(bodies[ahead]->geoms ? (const void *)&bodies[ahead]->geoms->nextOnBody : bodies[ahead]);
     }
     nbBody *body = bodies[i];
     if (body->flags & nbBodyDamped) {
       nbDampAfterStep(body, finishing->step->dt);
     }
-    body->flags &= ~(uint32_t)(nbBodyTeleported | nbBodyDrifting);
+    body->flags &= ~(uint32_t)(nbBodyTeleported | nbBodyDrifting | nbBodyKicked | nbBodyHeld);
+    body->flags |= finishing->step->bodies[i].island >= 0 ? nbBodyHeld : 0;
     if (body->sleep.enabled) {
       maySleep = true;
       body->flags |= isDrifting(finishing->step, body) ? nbBodyDrifting : 0;
     }
     needsCare |= body->moved || (body->motion.flags & nbMotionFailed);
-    finishing->geoms[i] =
-        body->geoms && !body->geoms->nextOnBody && !hasFastGeom(finishing->step, body) ? body->geoms : NULL;
-    if (finishing->geoms[i]) {
-      closeStep(body);
-    }
+    finishing->geoms[i] = body->geoms && !body->geoms->nextOnBody ? body->geoms : NULL;
+    nbStore(body->motion.force, nbSplat(0));
+    nbStore(body->motion.torque, nbSplat(0));
+    nbPublishPose(body);
   }
   finishing->maySleep |= maySleep;
   finishing->needsCare |= needsCare;
@@ -83,21 +58,11 @@ void nbFinishBodies(nbStep *step, nbGeom **geoms) {
   step->maySleep = finishing.maySleep;
   step->needsCare = finishing.needsCare;
   for (int i = 0; i < world->awake.count; i++) {
-    nbBody *body = world->awake.items[i];
     if (geoms[i]) {
       nbGeomQueue(geoms[i]);
-      continue;
+    } else {
+      nbQueueGeoms(world->awake.items[i]);
     }
-    if (step->fast && hasFastGeom(step, body)) {
-      nbPoseSlot start = world->poses.items[body->slot];
-      nbWide q = start.quaternion;
-      step->fast[step->fastCount++] = (nbFastBody){body,
-                                                   {nbNarrow(start.position), {q[3], q[0], q[1], q[2]}},
-                                                   nbAcceleration(&body->motion, world->solver.gravity),
-                                                   1};
-    }
-    nbQueueGeoms(body);
-    closeStep(body);
   }
   if (step->trace) {
     nbTraceAdd(step->trace, nbTraceIntegrate, 0, world->object.id, 0)[0] = world->awake.count;

@@ -1,4 +1,4 @@
-/* Handing last step's forces on to this step's points, whoever found them. */
+/* Handing what is known of a pair's old points on to its new ones, whoever found them. */
 #include "world/cache.h"
 
 /* A soft stack buckles under its own weight, because each small lean moves the points that carry it. So while the
@@ -11,147 +11,237 @@ static const dReal nearShare = 0.25F;
 static const dReal sameDirection = 0.9F;
 
 /* How many old manifolds on either side are looked at. It bounds the cost of thousands of contacts on one pair. */
-enum { window = 8, frictionClaim = 1 << nbMaxManifoldPoints };
+enum { window = 8 };
 
-typedef struct Renewal {
-  const nbKeptManifold *olds;
-  uint8_t *claims;
+typedef struct Inheritance {
+  nbRenewal given;
+  const nbManifold *olds;
   int oldCount;
-  bool secondMoves;
+  bool hasRates;
+  dReal elapsed; /* s between the two measurements, or 0 if that is too short to take a rate over. */
   uint16_t flags;
-} Renewal;
+} Inheritance;
+
+/* An old point, or none if `manifold` is NULL. */
+typedef struct Forerunner {
+  const nbManifold *manifold;
+  int point;
+} Forerunner;
 
 NB_INLINE dReal squaredBetween(const nbVec3 *a, const nbVec3 *b) {
   nbWide apart = nbLoad(a) - nbLoad(b);
   return nbSum3(apart * apart);
 }
 
-NB_INLINE dReal armSquared(const Renewal *renewal, const nbContactPoint *point) {
-  dReal first = nbLengthSquared(point->arm1);
-  return renewal->secondMoves ? nbMin(first, nbLengthSquared(point->arm2)) : first;
-}
-
 /* Claims the nearest old point within the limit. In a slide only one of the two arms stays, so the nearer counts. */
-static const nbContactPoint *claimPoint(Renewal *renewal, int around, nbVec3 normal, const nbContactPoint *point,
-                                        dReal limit) {
-  int bestManifold = -1, bestPoint = 0;
-  for (int m = nbMaxInt(around - window, 0); m < nbMinInt(around + window, renewal->oldCount); m++) {
-    const nbManifold *old = &renewal->olds[m].manifold;
+static Forerunner claimPoint(Inheritance *inheritance, int around, const nbContactPoint *point, dReal limit) {
+  uint8_t *claims = inheritance->given.claims;
+  nbVec3 normal = inheritance->given.fresh[around].normal;
+  Forerunner best = {NULL, 0};
+  for (int m = nbMaxInt(around - window, 0); m < nbMinInt(around + window, inheritance->oldCount); m++) {
+    const nbManifold *old = &inheritance->olds[m];
     for (int i = nbDot(old->normal, normal) > sameDirection ? 0 : old->count; i < old->count; i++) {
       dReal squared =
           nbMin(squaredBetween(&old->points[i].arm1, &point->arm1), squaredBetween(&old->points[i].arm2, &point->arm2));
-      if (squared < limit && !(renewal->claims[m] >> i & 1)) {
+      if (squared < limit && !(claims[m] >> i & 1)) {
         limit = squared;
-        bestManifold = m;
-        bestPoint = i;
+        best = (Forerunner){old, i};
       }
     }
   }
-  if (bestManifold < 0) {
-    return NULL;
+  if (best.manifold) {
+    claims[best.manifold - inheritance->olds] |= (uint8_t)(1 << best.point);
+    inheritance->flags |= nbContactKept;
   }
-  renewal->claims[bestManifold] |= (uint8_t)(1 << bestPoint);
-  renewal->flags |= nbContactKept;
-  return &renewal->olds[bestManifold].manifold.points[bestPoint];
+  return best;
 }
 
-static void claimFriction(Renewal *renewal, int around, nbManifold *fresh) {
-  const nbManifold *best = NULL;
-  int bestAt = 0;
-  dReal closest = sameDirection;
-  for (int m = nbMaxInt(around - window, 0); m < nbMinInt(around + window, renewal->oldCount); m++) {
-    dReal closeness = nbDot(renewal->olds[m].manifold.normal, fresh->normal);
-    if (closeness > closest && !(renewal->claims[m] & frictionClaim)) {
-      best = &renewal->olds[bestAt = m].manifold;
-      closest = closeness;
-    }
-  }
-  fresh->friction = best ? best->friction : nbVec(0, 0, 0);
-  fresh->twist = best ? best->twist : 0;
-  if (best) {
-    renewal->claims[bestAt] |= frictionClaim;
+NB_INLINE void inheritForces(const Inheritance *inheritance, nbVec3 normal, nbContactPoint *point, Forerunner from) {
+  const nbContactPoint *old = from.manifold ? &from.manifold->points[from.point] : NULL;
+  nbStore(&point->frictionForce, old ? nbLoad(&old->frictionForce) : nbSplat(0));
+  nbClearImpulses(point);
+  if (old && inheritance->given.keepsImpulses) { // The sum stays the same vector, split along the new normal.
+    nbVec3 sum = nbAddScaled(old->frictionImpulse, from.manifold->normal, old->normalImpulse);
+    point->normalImpulse = nbDot(sum, normal);
+    point->frictionImpulse = nbIsZero(old->frictionImpulse) && nbDot(normal, from.manifold->normal) > 0.999999F
+                                 ? old->frictionImpulse
+                                 : nbAcross(sum, normal);
   }
 }
 
-static void inherit(Renewal *renewal, nbManifold *fresh, int count) {
-  for (int m = 0; m < count; m++) {
-    claimFriction(renewal, m, &fresh[m]);
+/* Finds how fast a vector of the contact changes, and whether that is much as it was before. */
+static void inheritRate(const Inheritance *inheritance, nbManifold *fresh, int bit, nbVec3 *rate, nbVec3 value,
+                        const nbManifold *old, int oldBit, nbVec3 oldRate, nbVec3 oldValue) {
+  bool wasKnown = old->knownRates & oldBit, isSteady = old->steadyRates & oldBit;
+  *rate = oldRate;
+  if (inheritance->elapsed > 0) {
+    nbVec3 change = nbSub(value, oldValue), surprise = nbAddScaled(change, oldRate, -inheritance->elapsed);
+    isSteady =
+        wasKnown && nbLengthSquared(surprise) <= 0.25F * nbLengthSquared(change) + 1e-8F * nbLengthSquared(value);
+    *rate = nbScale(change, 1 / inheritance->elapsed);
+  }
+  fresh->knownRates |= wasKnown || inheritance->elapsed > 0 ? bit : 0;
+  fresh->steadyRates |= isSteady ? bit : 0;
+}
+
+static void inheritRates(const Inheritance *inheritance, nbManifold *fresh, int point, Forerunner from) {
+  const nbManifold *old = from.manifold;
+  const nbVec3 none = {0, 0, 0};
+  if (fresh->knownRates == 0) {
+    inheritRate(inheritance, fresh, nbNormalRateBit, &fresh->rates.normal, fresh->normal, old, nbNormalRateBit,
+                old->knownRates & nbNormalRateBit ? old->rates.normal : none, old->normal);
+  }
+  inheritRate(inheritance, fresh, 1 << point, &fresh->rates.arms[point], fresh->points[point].arm1, old,
+              1 << from.point, old->knownRates >> from.point & 1 ? old->rates.arms[from.point] : none,
+              old->points[from.point].arm1);
+}
+
+NB_INLINE void pin(Inheritance *inheritance, nbContactPoint *point, const nbContactPoint *old, dReal armSquared) {
+  bool secondMoves = inheritance->given.secondMoves;
+  dReal limit = pinShare * pinShare * armSquared;
+  if (squaredBetween(&old->arm1, &point->arm1) < limit &&
+      (!secondMoves || squaredBetween(&old->arm2, &point->arm2) < limit)) {
+    point->arm1 = old->arm1;
+    point->arm2 = secondMoves ? old->arm2 : point->arm2;
+    inheritance->flags |= nbContactPinned;
+  }
+}
+
+/* Returns whether the point has found a forerunner. */
+static bool inheritFromNear(Inheritance *inheritance, int m, int i) {
+  nbManifold *fresh = &inheritance->given.fresh[m];
+  nbContactPoint *point = &fresh->points[i];
+  dReal armSquared = nbLengthSquared(point->arm1);
+  armSquared = inheritance->given.secondMoves ? nbMin(armSquared, nbLengthSquared(point->arm2)) : armSquared;
+  bool isLone =
+      fresh->count == 1 && inheritance->given.count == 1 && inheritance->oldCount == 1 && inheritance->olds->count == 1;
+  Forerunner from =
+      claimPoint(inheritance, m, point, isLone ? NB_INFINITY : nearShare * nearShare * armSquared + 1e-30F);
+  inheritForces(inheritance, fresh->normal, point, from);
+  if (from.manifold && inheritance->hasRates) {
+    inheritRates(inheritance, fresh, i, from);
+  } else if (from.manifold && inheritance->given.pins && fresh->count > 2) {
+    pin(inheritance, point, &from.manifold->points[from.point], armSquared);
+  }
+  return from.manifold != NULL;
+}
+
+static void inherit(Inheritance *inheritance) {
+  const dReal unmatched = -1;
+  nbManifold *fresh = inheritance->given.fresh;
+  memset(inheritance->given.claims, 0, (size_t)inheritance->oldCount);
+  for (int m = 0; m < inheritance->given.count; m++) {
+    fresh[m].knownRates = fresh[m].steadyRates = 0;
     for (int i = 0; i < fresh[m].count; i++) {
-      nbContactPoint *point = &fresh[m].points[i];
-      dReal arm = armSquared(renewal, point), pin = pinShare * pinShare * arm;
-      const nbContactPoint *old = claimPoint(renewal, m, fresh[m].normal, point, nearShare * nearShare * arm + 1e-30F);
-      point->force = old ? old->force : -1;
-      if (old && fresh[m].count > 2 && squaredBetween(&old->arm1, &point->arm1) < pin &&
-          (!renewal->secondMoves || squaredBetween(&old->arm2, &point->arm2) < pin)) {
-        point->arm1 = old->arm1;
-        point->arm2 = renewal->secondMoves ? old->arm2 : point->arm2;
-        renewal->flags |= nbContactPinned;
-      }
+      fresh[m].points[i].normalForce = inheritFromNear(inheritance, m, i) ? fresh[m].points[i].normalForce : unmatched;
     }
   }
   // The load is still there when the narrow phase picks other corners of the same face.
-  for (int m = 0; m < count; m++) {
+  for (int m = 0; m < inheritance->given.count; m++) {
     for (nbContactPoint *point = fresh[m].points; point < fresh[m].points + fresh[m].count; point++) {
-      if (point->force < 0) {
-        const nbContactPoint *old =
-            point->separation <= 0 ? claimPoint(renewal, m, fresh[m].normal, point, NB_INFINITY) : NULL;
-        point->force = old ? old->force : 0;
+      if (point->normalForce == unmatched) {
+        bool touches = point->separation <= 1e-3F * nbLength(point->arm1);
+        inheritForces(inheritance, fresh[m].normal, point,
+                      touches ? claimPoint(inheritance, m, point, NB_INFINITY) : (Forerunner){NULL, 0});
       }
     }
   }
+}
+
+/* Keeps the old points that have pushed in this step and have no heir, for the reports. */
+static bool keepPassing(nbWorld *world, nbPair *pair, const Inheritance *inheritance) {
+  nbPairCache *cache = world->passCache;
+  for (int m = 0; m < inheritance->oldCount; m++) {
+    const nbManifold *old = &inheritance->olds[m];
+    nbPassingContact *passing = NULL;
+    for (int i = 0; i < old->count; i++) {
+      if (!(old->points[i].normalImpulse > 0) || (inheritance->given.claims[m] >> i & 1)) {
+        continue;
+      }
+      if (!passing) {
+        if (!nbReserve(cache->context, cache->passing, cache->passing.count + 1)) {
+          return false;
+        }
+        passing = &cache->passing.items[cache->passing.count++];
+        *passing = (nbPassingContact){pair, pair->origin, {.normal = old->normal}};
+      }
+      passing->manifold.points[passing->manifold.count++] = old->points[i];
+    }
+  }
+  return true;
 }
 
 /* Most pairs in a pile are one point, now as before. */
 static bool renewLonePoint(nbPair *pair, const nbManifold *fresh) {
-  nbKeptManifold *kept = nbManifoldsOf(pair);
-  if (fresh->count != 1 || kept->manifold.count != 1 || nbDot(kept->manifold.normal, fresh->normal) <= sameDirection) {
+  nbManifold *kept = nbManifoldsOf(pair);
+  if (fresh->count != 1 || kept->count != 1 || nbDot(kept->normal, fresh->normal) <= sameDirection) {
     return false;
   }
-  nbContactPoint *point = &kept->manifold.points[0];
-  kept->manifold.normal = fresh->normal;
-  point->arm1 = fresh->points[0].arm1;
-  point->arm2 = fresh->points[0].arm2;
-  kept->measured[0] = point->separation = fresh->points[0].separation;
-  nbClearImpulses(&kept->manifold);
-  pair->flags = nbContactKept;
+  kept->normal = fresh->normal;
+  kept->knownRates = kept->steadyRates = 0;
+  nbStore(&kept->points[0].arm1, nbLoad(&fresh->points[0].arm1));
+  nbStore(&kept->points[0].arm2, nbLoad(&fresh->points[0].arm2));
+  nbClearImpulses(&kept->points[0]);
+  pair->flags |= nbContactKept;
   return true;
 }
 
-bool nbRenewPair(nbContext *context, nbPair *pair, nbManifold *fresh, int count, bool secondMoves, uint8_t *claims) {
-  if (count == 1 && pair->count == 1 && renewLonePoint(pair, fresh)) {
-    return true;
+/* The direct solver extrapolates contacts, so the pairs that it has used keep track of their rates. */
+static Inheritance startInheritance(const nbWorld *world, nbPair *pair, const nbRenewal *renewal) {
+  Inheritance inheritance = {*renewal, nbManifoldsOf(pair), pair->count, false, 0, 0};
+  uint32_t steps = world->stepCount - pair->measuredStep;
+  if (steps <= 1 && (pair->isPrecise || !renewal->pins)) {
+    dReal elapsed = (steps ? world->lastDt - pair->measuredTime : -pair->measuredTime) + renewal->time;
+    inheritance.hasRates = true;
+    inheritance.elapsed = elapsed > world->lastDt / 500 ? elapsed : 0;
   }
-  nbKeptManifold *olds = nbManifoldsOf(pair), *kept = olds;
-  int capacity = count + count / 2;
-  if (count > nbMaxInt(pair->capacity, 1)) {
-    kept = nbAllocate(context, (size_t)capacity * sizeof *kept);
-    if (!kept) {
+  return inheritance;
+}
+
+static bool replaceManifolds(nbWorld *world, nbPair *pair, const nbRenewal *renewal) {
+  nbContext *context = world->object.context;
+  Inheritance inheritance = startInheritance(world, pair, renewal);
+  inherit(&inheritance);
+  if (renewal->keepsImpulses && !keepPassing(world, pair, &inheritance)) {
+    return false;
+  }
+  if (renewal->count > nbMaxInt(pair->capacity, 1)) {
+    int capacity = renewal->count + renewal->count / 2;
+    nbManifold *more = nbAllocate(context, (size_t)capacity * sizeof *more);
+    if (!more) {
       return false;
     }
-  }
-  Renewal renewal = {olds, claims, pair->count, secondMoves, 0};
-  for (int m = 0; m < pair->count; m++) {
-    claims[m] = 0;
-  }
-  inherit(&renewal, fresh, count);
-  if (kept != olds) {
-    nbFree(context, pair->more, (size_t)pair->capacity * sizeof *kept);
-    pair->more = kept;
+    nbFree(context, pair->more, (size_t)pair->capacity * sizeof *more);
+    pair->more = more;
     pair->capacity = capacity;
   }
-  for (int m = 0; m < count; m++) {
-    nbManifold *manifold = &kept[m].manifold;
-    manifold->normal = fresh[m].normal;
-    manifold->twist = fresh[m].twist;
-    manifold->friction = fresh[m].friction;
-    manifold->count = fresh[m].count;
-    nbClearImpulses(manifold);
-    for (int i = 0; i < fresh[m].count; i++) {
-      manifold->points[i] = fresh[m].points[i];
-      kept[m].measured[i] = fresh[m].points[i].separation;
+  for (int m = 0; m < renewal->count; m++) {
+    nbManifold *kept = &nbManifoldsOf(pair)[m];
+    const nbManifold *fresh = &renewal->fresh[m];
+    nbStore(kept, nbLoad(fresh));
+    for (int i = 0; i < fresh->count; i++) {
+      kept->points[i] = fresh->points[i];
+    }
+    if (fresh->knownRates) {
+      kept->rates = fresh->rates;
     }
   }
-  pair->count = count;
-  pair->flags = renewal.flags;
+  pair->count = renewal->count;
+  pair->flags |= inheritance.flags;
+  return true;
+}
+
+bool nbRenewPair(nbWorld *world, nbPair *pair, const nbRenewal *renewal) {
+  pair->flags &= nbContactSensor | nbContactDuplicate;
+  bool isPlain = renewal->pins && !pair->isPrecise && !renewal->keepsImpulses;
+  bool isDone = renewal->count + pair->count == 0 ||
+                (isPlain && renewal->count == 1 && pair->count == 1 && renewLonePoint(pair, renewal->fresh));
+  if (!isDone && !replaceManifolds(world, pair, renewal)) {
+    return false;
+  }
+  pair->isPrecise = !renewal->pins;
+  pair->origin = renewal->origin;
+  pair->measuredStep = world->stepCount;
+  pair->measuredTime = renewal->time;
   return true;
 }

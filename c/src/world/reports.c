@@ -19,38 +19,20 @@ static bool wantsFeedback(const nbContact *contact, const nbContactSource *sourc
   return false;
 }
 
-static void *takeZeroed(nbStep *step, int count, size_t size) {
-  void *block = nbScratchTake(step->scratch, (size_t)count, size);
-  return block ? memset(block, 0, (size_t)count * size) : NULL;
-}
-
-bool nbPrepareReports(nbStep *step) {
-  nbPointImpulse *next = NULL;
-  if (step->trace) {
-    next = takeZeroed(step, step->world->stats.contacts, sizeof *next);
-    step->before = nbScratchArray(step->scratch, nbVec3, step->world->stats.contacts);
-  }
-  nbVec3 *before = step->before;
-  for (int i = 0; i < step->contactCount && (step->trace || step->world->contactJoints.count > 0); i++) {
-    nbContact *contact = &step->contacts[i];
-    fetchContacts(step, i);
-    if (next && before) {
-      contact->report = next;
-      next += contact->count;
-      for (int point = 0; point < contact->count; point++) {
-        *before++ = nbSlip(contact->ends.motion, &contact->manifold->points[point]);
-      }
-    } else if (wantsFeedback(contact, &step->sources[i])) {
-      contact->report = takeZeroed(step, contact->count, sizeof *contact->report);
-    }
-    step->reportsContacts |= contact->report != NULL;
-  }
-  for (nbJointLink *link = step->joints; link < step->joints + step->jointCount; link++) {
-    if (step->trace || ((const nbJoint *)link->joint)->feedback) {
-      link->report = takeZeroed(step, 1, sizeof *link->report);
+bool nbPrepareContactReports(nbStep *step) {
+  for (int i = 0; i < step->contactCount && step->world->contactJoints.count > 0; i++) {
+    if (wantsFeedback(&step->contacts[i], &step->sources[i])) {
+      step->contacts[i].rollingImpulses = nbZeroedScratchArray(step->scratch, nbVec3, step->contacts[i].count);
+      step->reportsContacts = true;
     }
   }
   return !nbScratchFailed(step->scratch);
+}
+
+void nbPrepareJointReport(nbStep *step, nbJointLink *link) {
+  if (step->trace || ((const nbJoint *)link->joint)->feedback) {
+    link->report = nbZeroedScratchArray(step->scratch, dJointFeedback, 1);
+  }
 }
 
 /* As in ODE, a joint attached as (0, body) reports its only body in f1 and t1. */
@@ -65,36 +47,44 @@ static void deliver(const nbJoint *joint, const dJointFeedback *report, bool swa
 
 static void feedBack(const nbStep *step, const nbContact *contact, int point, const nbJoint *joint) {
   const nbManifold *manifold = contact->manifold;
-  const nbPointImpulse *impulse = &contact->report[point];
-  nbVec3 force =
-      nbScale(nbAddScaled(impulse->friction, manifold->normal, manifold->normalImpulses[point]), 1 / step->dt);
-  nbVec3 rolling = nbScale(impulse->rolling, 1 / step->dt);
+  const nbContactPoint *at = &manifold->points[point];
+  nbVec3 force = nbScale(nbAddScaled(at->frictionImpulse, manifold->normal, at->normalImpulse), 1 / step->dt);
+  nbVec3 rolling = nbScale(contact->rollingImpulses[point], 1 / step->dt);
   dJointFeedback report;
   nbVecTo(report.f1, force);
-  nbVecTo(report.t1, nbAdd(nbCross(manifold->points[point].arm1, force), rolling));
+  nbVecTo(report.t1, nbAdd(nbCross(at->arm1, force), rolling));
   nbVecTo(report.f2, nbNegate(force));
-  nbVecTo(report.t2, nbSub(nbCross(force, manifold->points[point].arm2), rolling));
+  nbVecTo(report.t2, nbSub(nbCross(force, at->arm2), rolling));
   deliver(joint, &report, joint->bodies[0] && joint->bodies[0] != nbBodyOf(contact->ends.motion[0]));
 }
 
-static void tracePoint(const nbStep *step, const nbContact *contact, const nbContactSource *source, int point,
-                       nbVec3 before) {
+/* Of the point at `arm` from a body's centre, as the step began. */
+static nbVec3 velocityBefore(const nbStep *step, const nbMotion *motion, nbVec3 arm) {
+  const nbBody *body = nbBodyOf(motion);
+  const nbSavedMotion *start = body && nbIsAwake(body) ? step->bodies[body->awakeIndex].start : NULL;
+  return start ? nbAdd(nbVecFrom(start->velocity), nbCross(nbVecFrom(start->spin), arm)) : nbPointVelocity(motion, arm);
+}
+
+static void tracePoint(const nbStep *step, const nbContact *contact, const nbContactSource *source, int point) {
   const nbManifold *manifold = contact->manifold;
   const nbContactPoint *at = &manifold->points[point];
-  const dSurfaceParameters *is = &contact->surface->is;
+  const dSurfaceParameters *is = &contact->material->is;
   const nbBody *second = nbBodyOf(contact->ends.motion[1]);
   uint32_t a = source->joints ? nbBodyOf(contact->ends.motion[0])->object.id : source->pair->geomIds[0];
   uint32_t b = source->joints ? (second ? second->object.id : 0) : source->pair->geomIds[1];
-  nbVec3 after = nbSlip(contact->ends.motion, &contact->manifold->points[point]);
-  dReal impulse = manifold->normalImpulses[point];
+  nbVec3 before = nbSub(velocityBefore(step, contact->ends.motion[0], at->arm1),
+                        velocityBefore(step, contact->ends.motion[1], at->arm2));
+  nbVec3 after = nbSlip(contact->ends.motion, at);
+  dReal impulse = at->normalImpulse;
   uint32_t flags = nbPointFlags(source->pair, manifold, point, after) | (source->joints ? nbImpulseBodies : 0);
 
   float *values = nbTraceAdd(step->trace, nbTraceImpulse, flags, a, b);
-  nbVecTo(values, source->joints ? source->joints[point]->position : nbAdd(source->pair->origin, at->arm1));
+  nbVecTo(values, source->joints ? source->joints[point]->position
+                                 : nbAdd(source->passing ? source->passing->origin : source->pair->origin, at->arm1));
   nbVecTo(values + 3, manifold->normal);
   values[6] = -at->separation;
   values[7] = impulse;
-  nbVecTo(values + 8, contact->report[point].friction);
+  nbVecTo(values + 8, at->frictionImpulse);
   values[11] = is->mu * ((is->mode & dContactApprox1_1) && nbIsFinite(is->mu) ? impulse : step->dt);
 
   values = nbTraceAdd(step->trace, nbTraceResponse, (uint32_t)is->mode, a, b);
@@ -105,17 +95,16 @@ static void tracePoint(const nbStep *step, const nbContact *contact, const nbCon
 }
 
 void nbDeliverReports(const nbStep *step) {
-  const nbVec3 *before = step->before;
-  for (int i = 0; i < step->contactCount && step->reportsContacts; i++) {
+  for (int i = 0; i < step->contactCount && (step->reportsContacts || step->trace); i++) {
     const nbContact *contact = &step->contacts[i];
     const nbContactSource *source = &step->sources[i];
     fetchContacts(step, i);
-    for (int point = 0; contact->report && point < contact->count; point++) {
+    for (int point = 0; point < contact->count; point++) {
       if (source->joints && source->joints[point]->joint.feedback) {
         feedBack(step, contact, point, &source->joints[point]->joint);
       }
-      if (before) {
-        tracePoint(step, contact, source, point, *before++);
+      if (step->trace) {
+        tracePoint(step, contact, source, point);
       }
     }
   }

@@ -15,18 +15,82 @@ static bool isStill(nbBody *body) {
          nbLengthSquared(spin) <= rule->angularThreshold * rule->angularThreshold;
 }
 
-/* The second step at least, so that islands need finding only while some body is still. */
 static bool isDrowsy(const nbBody *body) {
   return body->idleSteps >= nbMaxInt(body->sleep.steps, 2) && body->idleTime >= body->sleep.time;
 }
 
-static void keepCarriedAwake(const nbEnds *ends) {
-  for (int side = 0; side < 2; side++) {
-    if (!ends->index[side] && ends->motion[side] && nbIsMoving(ends->motion[side])) {
-      nbBody *carried = nbBodyOf(ends->motion[1 - side]);
-      carried->idleSteps = 0;
-      carried->idleTime = 0;
+/* Returns how many bodies are drowsy. */
+static int countIdleSteps(const nbStep *step) {
+  int drowsy = 0;
+  for (int i = 0; i < step->world->awake.count; i++) {
+    nbBody *body = step->world->awake.items[i];
+    // As in ODE, a body that nothing holds stays awake. The built-in pass lets one sleep that does not move at all.
+    bool held = step->bodies[i].island >= 0 || (step->builtIn && nbIsDynamic(body) && !nbIsMoving(&body->motion));
+    bool idle = body->sleep.enabled && body->sleep.samples > 0 && isStill(body) && held;
+    body->idleSteps = idle ? body->idleSteps + (body->idleSteps < INT32_MAX) : 0;
+    body->idleTime = idle ? body->idleTime + step->dt : 0;
+    drowsy += isDrowsy(body);
+  }
+  return drowsy;
+}
+
+/* ---- What keeps a body going, however slowly ---- */
+
+static bool isCarried(const nbEnds *ends) { return nbIsDriven(ends, 0) || nbIsDriven(ends, 1); }
+
+static bool isOnBelt(const nbStep *step, const nbContact *contact) {
+  const dSurfaceParameters *is = &contact->material->is;
+  return !(step->exact && contact->isJoint) && (is->motion1 != 0 || is->motion2 != 0 || is->motionN != 0);
+}
+
+/* A motor that has stalled does not count. */
+static bool hasRunningMotor(const nbJointLink *link) {
+  const nbMotion *const *motions = link->ends.motion;
+  nbFrame first = nbFrameOf(motions[0]), second = nbFrameOf(motions[1]);
+  nbRow rows[nbMaxJointRows];
+  int count = link->buildRows(link->joint, &first, &second, rows);
+  for (const nbRow *row = rows; row < rows + count; row++) {
+    dReal speed = nbDot(row->linear, nbSub(nbVelocityOf(motions[0]), nbVelocityOf(motions[1]))) +
+                  nbDot(row->angular1, nbSpinOf(motions[0])) + nbDot(row->angular2, nbSpinOf(motions[1]));
+    if (row->kind == nbRowDrive && row->limit > 0 && speed * row->velocity > 0.5F * row->velocity * row->velocity) {
+      return true;
     }
+  }
+  return false;
+}
+
+static void keepAwake(const nbEnds *ends) {
+  nbBody *body = nbBodyOf(ends->motion[!ends->index[0]]);
+  body->idleSteps = 0;
+  body->idleTime = 0;
+}
+
+static void keepDrivenAwake(const nbStep *step) {
+  for (const nbContact *contact = step->contacts; contact < step->contacts + step->contactCount; contact++) {
+    if (contact->count > 0 && (isCarried(&contact->ends) || isOnBelt(step, contact))) {
+      keepAwake(&contact->ends);
+    }
+  }
+  for (const nbJointLink *link = step->joints; link < step->joints + step->jointCount; link++) {
+    bool mayMatter = (step->builtIn || !step->exact) && isDrowsy(nbBodyOf(link->ends.motion[!link->ends.index[0]]));
+    if (isCarried(&link->ends) || (mayMatter && hasRunningMotor(link))) {
+      keepAwake(&link->ends);
+    }
+  }
+}
+
+/* ---- Falling asleep ---- */
+
+/* Links the bodies of an island into a ring, if all of them are drowsy. */
+static void formRing(const nbStep *step, const nbIsland *island) {
+  nbBody *const *awake = step->world->awake.items;
+  NB_EACH_BODY(at, step, island) {
+    if (!isDrowsy(awake[at])) {
+      return;
+    }
+  }
+  NB_EACH_BODY(at, step, island) {
+    awake[at]->nextAsleep = awake[step->bodies[at].next >= 0 ? step->bodies[at].next : island->bodies.first];
   }
 }
 
@@ -47,39 +111,17 @@ static void fallAsleep(const nbStep *step, nbBody *ring) {
 
 void nbPutToSleep(nbStep *step) {
   nbWorld *world = step->world;
-  int drowsy = 0, count = world->awake.count;
-  for (int i = 0; i < count && step->maySleep; i++) {
-    nbBody *body = world->awake.items[i];
-    // As in ODE, a body that nothing holds stays awake. The built-in pass lets one sleep that does not move at all.
-    bool held = step->islandOf[i] >= 0 || (step->builtIn && nbIsDynamic(body) && !nbIsMoving(&body->motion));
-    bool idle = body->sleep.enabled && body->sleep.samples > 0 && isStill(body) && held;
-    body->idleSteps = idle ? body->idleSteps + (body->idleSteps < INT32_MAX) : 0;
-    body->idleTime = idle ? body->idleTime + step->dt : 0;
-    drowsy += isDrowsy(body);
-  }
-  if (drowsy == 0) {
+  int count = world->awake.count;
+  if (!step->maySleep || countIdleSteps(step) == 0) {
     return;
   }
-  for (int i = 0; i < step->contactCount; i++) {
-    keepCarriedAwake(&step->contacts[i].ends);
-  }
-  for (int i = 0; i < step->jointCount; i++) {
-    keepCarriedAwake(&step->joints[i].ends);
-  }
-  for (int i = 0; i < count && step->islands; i++) {
-    if (step->islandOf[i] >= 0 && !isDrowsy(world->awake.items[i])) {
-      step->islands[step->islandOf[i]].restless = true;
-    }
+  keepDrivenAwake(step);
+  for (int i = 0; i < step->islandCount; i++) {
+    formRing(step, &step->islands[i]);
   }
   for (int i = 0; i < count; i++) {
-    nbBody *body = world->awake.items[i];
-    nbIsland *island = step->islandOf[i] >= 0 && step->islands ? &step->islands[step->islandOf[i]] : NULL;
-    if (island && !island->restless) {
-      island->ring = island->ring ? island->ring : (body->nextAsleep = body);
-      body->nextAsleep = island->ring->nextAsleep;
-      island->ring->nextAsleep = body;
-    } else if (step->islandOf[i] < 0 && isDrowsy(body)) {
-      body->nextAsleep = body;
+    if (step->bodies[i].island < 0 && isDrowsy(world->awake.items[i])) {
+      world->awake.items[i]->nextAsleep = world->awake.items[i];
     }
   }
   // Suspending a body moves the last awake one into its place, so the list is read from the end.

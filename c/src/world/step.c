@@ -1,4 +1,4 @@
-/* A step from start to finish. */
+/* Opening a step, listing its constraints, and closing it. */
 #include "world/step.h"
 
 #include "geom/waking.h"
@@ -35,11 +35,28 @@ void nbEndPhase(nbStep *step, float *time) {
   step->clock = now;
 }
 
+void nbPrepareBodies(nbStep *step) {
+  const nbWorld *world = step->world;
+  for (int i = step->preparedCount; i < world->awake.count && (world->checksSpeeds || world->hasForces); i++) {
+    nbBody *body = world->awake.items[i];
+    if (world->checksSpeeds) {
+      nbDampBeforeStep(body, step->dt);
+    }
+    if (world->hasForces) {
+      nbSampleForces(body, step->dt);
+    }
+    if (body->flags & nbBodyPushed) {
+      nbQueueGeoms(body); // Their reach follows the force.
+    }
+  }
+  step->preparedCount = world->awake.count;
+}
+
 bool nbReserveContacts(nbStep *step, int more) {
   if (step->contacts && step->contactCount + more <= step->contactCapacity) {
     return true;
   }
-  step->contactCapacity = step->contactCount + more;
+  step->contactCapacity = step->contactCount + nbMaxInt(more, step->contactCount / 4);
   nbContact *contacts = nbScratchArray(step->scratch, nbContact, step->contactCapacity);
   nbContactSource *sources = nbScratchArray(step->scratch, nbContactSource, step->contactCapacity);
   if (nbScratchFailed(step->scratch)) {
@@ -54,12 +71,11 @@ bool nbReserveContacts(nbStep *step, int more) {
   return true;
 }
 
-static bool keepAwakeConstraints(nbStep *step) {
-  nbWorld *world = step->world;
+static void keepAwakeContacts(nbStep *step) {
   int kept = 0;
   for (int i = 0; i < step->contactCount; i++) {
     if (!step->stale || nbNumberEnds(&step->contacts[i].ends)) {
-      world->stats.contacts += step->contacts[i].count;
+      step->world->stats.contacts += step->contacts[i].count;
       if (kept < i) {
         step->contacts[kept] = step->contacts[i];
         step->sources[kept] = step->sources[i];
@@ -67,50 +83,43 @@ static bool keepAwakeConstraints(nbStep *step) {
       kept++;
     }
   }
-  step->contactCount = world->stats.manifolds = kept;
+  step->contactCount = step->world->stats.manifolds = kept;
+}
+
+bool nbLinkJoint(nbStep *step, nbPersistentJoint *joint) {
+  const nbJointClass *type = joint->joint.type;
+  nbEnds ends = nbEndsOf(joint->joint.bodies[0], joint->joint.bodies[1]);
+  if ((joint->joint.flags & nbJointDisabled) || !nbNumberEnds(&ends)) {
+    return false;
+  }
+  if (type->beforeStep) {
+    type->beforeStep(joint, step->dt, step->exact);
+  }
+  nbJointLink *link = &step->joints[step->jointCount++];
+  *link = (nbJointLink){.ends = ends, .joint = joint, .buildRows = type->buildRows, .state = &joint->state};
+  nbPrepareJointReport(step, link);
+  return true;
+}
+
+bool nbGatherConstraints(nbStep *step) {
+  nbWorld *world = step->world;
   step->joints = nbScratchArray(step->scratch, nbJointLink, world->joints.count);
-  for (int i = 0; step->joints && i < world->joints.count; i++) {
-    nbPersistentJoint *persistent = world->joints.items[i];
-    const nbJointClass *type = persistent->joint.type;
-    nbEnds ends = nbEndsOf(persistent->joint.bodies[0], persistent->joint.bodies[1]);
-    if (!(persistent->joint.flags & nbJointDisabled) && nbNumberEnds(&ends)) {
-      if (type->beforeStep) {
-        type->beforeStep(persistent, step->dt, step->exact);
-      }
-      step->joints[step->jointCount++] =
-          (nbJointLink){ends, persistent, type->buildRows, &persistent->state, type->type == dJointTypeBall, NULL};
-    }
+  if (!step->joints || !nbReserveContacts(step, 0) || !nbGatherContactJoints(step) ||
+      ((!step->builtIn || world->contactJoints.count > 0) && !nbSpreadWaking(step))) {
+    return false;
+  }
+  nbPrepareBodies(step);
+  keepAwakeContacts(step);
+  for (int i = 0; i < world->joints.count; i++) {
+    nbLinkJoint(step, world->joints.items[i]);
   }
   world->stats.joints = step->jointCount;
   world->stats.awakeBodies = world->awake.count;
-  return step->joints != NULL;
-}
-
-bool nbSolveStep(nbStep *step) {
-  nbWorld *world = step->world;
-  if (!nbReserveContacts(step, 0) || !nbGatherContactJoints(step) ||
-      ((!step->builtIn || world->contactJoints.count > 0) && !nbSpreadWaking(step)) || !keepAwakeConstraints(step)) {
-    return false;
-  }
-  for (int i = 0; i < world->awake.count && world->checksSpeeds; i++) {
-    nbDampBeforeStep(world->awake.items[i], step->dt);
-  }
-  if (step->builtIn && world->pass.sweeping) {
-    step->fast = nbScratchArray(step->scratch, nbFastBody, world->awake.count);
-  }
   if (step->trace) {
     const float values[] = {step->dt, world->awake.count, step->contactCount, step->jointCount};
     memcpy(nbTraceAdd(step->trace, nbTraceStep, step->exact, world->object.id, 0), values, sizeof values);
   }
-  nbGeom **geoms = nbScratchArray(step->scratch, nbGeom *, world->awake.count);
-  if (!geoms || !nbPrepareReports(step) || !nbFindIslands(step, step->exact) || !nbSolveIslands(step)) {
-    return false;
-  }
-  nbEndPhase(step, &world->stats.solveTime);
-  nbDeliverReports(step);
-  nbFinishBodies(step, geoms);
-  nbEndPhase(step, &world->stats.finishTime);
-  return true;
+  return nbPrepareContactReports(step);
 }
 
 /* Runs last, and by slot, since the user's handlers may create and destroy bodies. */
@@ -146,16 +155,3 @@ int nbEndStep(const char *function, nbStep *step, bool solved) {
   }
   return solved;
 }
-
-static int stepWorld(const char *function, nbWorld *world, dReal dt, bool exact) {
-  nbStep step;
-  int result;
-  if (!nbBeginStep(function, &step, world, dt, &result)) {
-    return result;
-  }
-  step.exact = exact;
-  return nbEndStep(function, &step, nbSolveStep(&step));
-}
-
-int dWorldQuickStep(dWorldID world, dReal seconds) { return stepWorld(__func__, world, seconds, false); }
-int dWorldStep(dWorldID world, dReal seconds) { return stepWorld(__func__, world, seconds, true); }

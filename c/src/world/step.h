@@ -1,4 +1,5 @@
-/* One step in progress. Its arrays are in scratch. */
+/* One step in progress: its constraints, its islands, and what happens to each body before and after solving. Its
+ * arrays are in scratch. */
 #pragma once
 
 #include "joint/joint.h"
@@ -6,28 +7,44 @@
 
 #include <stddef.h>
 
-/* Where a contact came from, for the reports. */
+/* Where a contact came from. */
 typedef struct nbContactSource {
   nbPair *pair;
-  nbContactJoint **joints; /* One for each point; NULL on the built-in pass. */
+  nbContactJoint **joints;         /* One for each point; NULL on the built-in pass. */
+  const nbPassingContact *passing; /* If it is one of those. */
+  bool isNew;                      /* It has just been measured, and bears no load yet. */
+  bool isFast;                     /* A sweep found it, so a change of course on the way may have made it wrong. */
 } nbContactSource;
 
-typedef struct nbFastBody {
-  nbBody *body;
-  nbFrame start;
-  nbVec3 acceleration;
-  dReal fraction; /* Of its way that it may go. */
-} nbFastBody;
+/* All of a motion that a solver changes. */
+typedef struct nbSavedMotion {
+  nbPose pose;
+  dReal quaternion[4], velocity[4], spin[4], residual[4];
+} nbSavedMotion;
 
+_Static_assert(sizeof(nbSavedMotion) == offsetof(nbMotion, force), "it must be the start of a motion");
+
+static inline void nbSaveMotion(nbSavedMotion *saved, const nbMotion *motion) { memcpy(saved, motion, sizeof *saved); }
+
+/* What the step knows of an awake body. */
+typedef struct nbStepBody {
+  int island;                 /* -1 if it has no constraint. */
+  int next;                   /* In its island's list. */
+  int index;                  /* In the problem that last took it. */
+  bool isFast;                /* Only while its island's result is being measured: it has a contact that is. */
+  bool isTracked;             /* Its way has been checked sub-step by sub-step. */
+  const nbSavedMotion *start; /* NULL until a solver is about to move it. */
+} nbStepBody;
+
+/* A list that runs through an array of `next` indices, and ends with -1. */
+typedef struct nbIndexList {
+  int first, last, count;
+} nbIndexList;
+
+/* One that has been merged into another has no bodies. */
 typedef struct nbIsland {
-  int bodies, contacts, joints;
-  dReal massRatio;          /* The worst of a heavy body on a light one. */
-  dReal lightest, heaviest; /* Of its jointed bodies. */
-  dReal bottom, top;        /* Of its bodies' centres, against gravity. */
-  dReal layer;              /* The sum over its contacts of the height from centre to centre. */
-  int stacked;              /* The contacts in that sum. */
-  bool restless;
-  nbBody *ring;
+  nbIndexList bodies, contacts, joints;
+  int points;
 } nbIsland;
 
 typedef struct nbStep {
@@ -38,25 +55,28 @@ typedef struct nbStep {
   bool exact, builtIn;
   bool stale; /* Some contacts may be asleep, or have been numbered before their bodies woke. */
   bool reportsContacts;
-  bool maySleep;  /* Some awake body has sleep turned on. */
-  bool needsCare; /* Some body has a callback, or has failed. */
-  double clock;   /* When the last phase ended. */
+  bool maySleep;     /* Some awake body has sleep turned on. */
+  bool needsCare;    /* Some body has a callback, or has failed. */
+  double clock;      /* When the last phase ended. */
+  int preparedCount; /* Of the awake bodies. */
 
-  /* Until they are packed into problems, their ends are numbered by nbNumberEnds. */
+  /* Their ends are numbered by nbNumberEnds. A contact whose count is 0 has been replaced by a later one. */
   nbContact *contacts;
   nbContactSource *sources;
   nbJointLink *joints;
   int contactCount, contactCapacity, jointCount;
-  nbVec3 *before; /* With the trace on: nbMaxManifoldPoints relative velocities for each contact. */
 
-  /* By awake index. */
-  int *islandOf; /* -1 for a body with no constraint. Without `islands`, any other is 0. */
+  /* From nbFindIslands on. The first has room for every body of the world, since more may wake. */
+  nbStepBody *bodies; /* By awake index. */
+  int *nextContacts, *nextJoints;
   nbIsland *islands;
   int islandCount;
-
-  nbFastBody *fast;
-  int fastCount;
 } nbStep;
+
+#define NB_EACH_BODY(at, step, island) for (int at = (island)->bodies.first; at >= 0; at = (step)->bodies[at].next)
+#define NB_EACH_CONTACT(at, step, island)                                                                              \
+  for (int at = (island)->contacts.first; at >= 0; at = (step)->nextContacts[at])
+#define NB_EACH_JOINT(at, step, island) for (int at = (island)->joints.first; at >= 0; at = (step)->nextJoints[at])
 
 static inline nbBody *nbBodyOf(const nbMotion *motion) {
   return motion ? (nbBody *)((char *)motion - offsetof(nbBody, motion)) : NULL;
@@ -77,19 +97,30 @@ NB_INLINE bool nbNumberEnds(nbEnds *ends) {
   return awake && (ends->index[0] || ends->index[1]);
 }
 
+/* -1 for the static world, and for a body that is asleep or has no constraint. */
+static inline int nbIslandOf(const nbStep *step, const nbBody *body) {
+  return body && nbIsAwake(body) ? step->bodies[body->awakeIndex].island : -1;
+}
+
 /* Refuses a call made from one of the world's own step's callbacks. */
 bool nbCheckNotStepping(const char *function, const nbWorld *world);
 
-/* ---- step.c. Any phase that returns false has run out of memory, and has moved no body. ---- */
+/* ---- step.c. Here and below, a function that returns a bool returns false when out of memory. ---- */
 
 /* Returns false if there is nothing to do, and then `*result` is what the public function returns. */
 bool nbBeginStep(const char *function, nbStep *step, nbWorld *world, dReal dt, int *result);
 
+/* Damps the awake bodies that have not been prepared yet, and samples their forces. */
+void nbPrepareBodies(nbStep *step);
+
 /* Makes room for `more` contacts. */
 bool nbReserveContacts(nbStep *step, int more);
 
-/* Solves the contacts so far together with the world's joints, and moves the bodies. */
-bool nbSolveStep(nbStep *step);
+/* Adds the world's contact joints to the contacts so far, lists its other joints, and leaves out what sleeps. */
+bool nbGatherConstraints(nbStep *step);
+
+/* Appends a joint to the step's, unless it is disabled or asleep. Returns whether it did. */
+bool nbLinkJoint(nbStep *step, nbPersistentJoint *joint);
 
 /* Puts still islands to sleep, or reports lack of memory if the step is not `solved`. Returns `solved`. */
 int nbEndStep(const char *function, nbStep *step, bool solved);
@@ -101,23 +132,22 @@ void nbEndPhase(nbStep *step, float *time);
 
 bool nbGatherContactJoints(nbStep *step);
 
-/* ---- islands.c ---- */
+/* ---- waking.c ---- */
 
 /* Wakes whatever joints, and the step's contacts so far, tie to a restless body. */
 bool nbSpreadWaking(nbStep *step);
-bool nbFindIslands(nbStep *step, bool needed);
 
-/* How many times the usual sub-steps an island needs: a power of two, up to 2^nbMostDoublings. Returns the power. */
-enum { nbMostDoublings = 4 };
-int nbDoublingsFor(const nbIsland *island);
+/* ---- islands.c ---- */
 
-/* ---- solve.c ---- */
+bool nbFindIslands(nbStep *step);
 
-bool nbSolveIslands(nbStep *step);
+/* Adds a dynamic body to an island, together with its own island if it has one. A body that sleeps is woken, and brings
+ * all that wakes with it. */
+bool nbJoinIsland(nbStep *step, int island, nbBody *body);
 
 /* ---- finish.c ---- */
 
-/* Damps, clears forces, publishes poses, tells the spaces and lists the fast bodies. `geoms` has room for one each. */
+/* Damps, clears forces, publishes poses and tells the spaces. `geoms` has room for one for each awake body. */
 void nbFinishBodies(nbStep *step, nbGeom **geoms);
 
 /* ---- sleep.c ---- */
@@ -126,5 +156,8 @@ void nbPutToSleep(nbStep *step);
 
 /* ---- reports.c ---- */
 
-bool nbPrepareReports(nbStep *step);
+/* Gives room for their results to the contacts, and to a joint, that somebody wants to hear of. */
+bool nbPrepareContactReports(nbStep *step);
+void nbPrepareJointReport(nbStep *step, nbJointLink *link);
+
 void nbDeliverReports(const nbStep *step);

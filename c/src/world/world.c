@@ -14,6 +14,7 @@ dWorldID dWorldCreate(void) {
   world->damping = (nbDamping){.linearThreshold = 0.01F, .angularThreshold = 0.01F, .maxSpin = NB_INFINITY};
   world->sleep = (nbSleepRule){.steps = 10, .samples = 1, .linearThreshold = 0.01F, .angularThreshold = 0.01F};
   world->iterations = 20;
+  world->maxWork = nbDefaultMaxWork;
   world->overRelaxation = 1.3F;
   world->lastDt = 1.0F / 60;
   world->linkEpoch = 1;
@@ -71,6 +72,7 @@ void dWorldDestroy(dWorldID world) {
   nbFreeArray(context, world->poses);
   nbFreeArray(context, world->freeSlots);
   nbFreeArray(context, world->awake);
+  nbFreeArray(context, world->islands);
   nbDestroyObject(&world->object, sizeof *world);
 }
 
@@ -102,6 +104,19 @@ void nbWorldGetStats(dWorldID world, nbWorldStats *stats) {
   if (GIVEN(world) && nbCheckGiven(__func__, "stats", stats)) {
     *stats = world->stats;
   }
+}
+
+const nbIslandInfo *nbWorldGetIslands(dWorldID world, int *count) {
+  bool given = GIVEN(world);
+  if (count) {
+    *count = given ? world->islands.count : 0;
+  }
+  return given ? world->islands.items : NULL;
+}
+
+int nbBodyGetIsland(dBodyID body) {
+  bool isListed = nbCheckGiven(__func__, "body", body) && body->effort.step == body->world->stepCount;
+  return isListed && body->effort.island < body->world->islands.count ? body->effort.island : -1;
 }
 
 static uint32_t digest(uint32_t hash, const dReal *values, int count) {

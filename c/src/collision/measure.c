@@ -1,0 +1,330 @@
+/* From the narrow phase to a pair's manifolds.
+ *
+ * The solver needs a contact before the two touch, or they would overlap by the end of the step. For a slow pair, the
+ * nearest points across the gap will do. For a fast one those are not the points that will meet, so a sweep finds the
+ * moment of the meeting, and the manifold is foreseen: measured at that moment, with the gap that is left until then.
+ */
+#include "collision/pass.h"
+
+#include "math/precise.h"
+
+/* A share of the pair's scale. A pair that travels less in a step is slow, unless it bounces: that shows any error of
+ * the normal. */
+static const dReal slowTravel = 0.5F;
+
+/* ---- Placing the two ---- */
+
+static nbVec3 centreOf(const nbGeom *geom, nbVec3 origin, dReal time) {
+  const nbBody *body = geom->body;
+  bool isAhead = body && !nbIsDynamic(body) && nbIsAwake(body);
+  nbVec3 centre = nbFrameFrom(body ? &body->motion : NULL, origin).position;
+  return isAhead ? nbAddScaled(centre, nbVelocityOf(&body->motion), time) : centre;
+}
+
+NB_INLINE void placeNow(nbPlacedPair *placed, nbPair *pair, dReal time) {
+  placed->pair = pair;
+  placed->origin = nbFrameOf(pair->motions[0]).position;
+  placed->ahead = 0;
+  for (int side = 0; side < 2; side++) {
+    placed->poses[side] = nbPlaceGeom(pair->geoms[side], placed->origin, time);
+    placed->centres[side] = centreOf(pair->geoms[side], placed->origin, time);
+  }
+}
+
+/* Within a step, only a body that is held has its contacts measured again. */
+static void foresee(const nbPair *pair, nbVec3 origin, dReal time, nbMovingShape shapes[2]) {
+  for (int side = 0; side < 2; side++) {
+    const nbBody *body = pair->geoms[side]->body;
+    nbTrajectory path = nbForeseenPath(body, origin, time, time > 0 || (body && (body->flags & nbBodyHeld)));
+    shapes[side] = nbMovingGeom(pair->geoms[side], origin, &path);
+  }
+}
+
+static void placeAhead(nbPlacedPair *placed, const nbMovingShape shapes[2], dReal ahead) {
+  nbVec3 shifts[2];
+  for (int side = 0; side < 2; side++) {
+    const nbTrajectory *path = &shapes[side].path;
+    shifts[side] = nbScale(nbAddScaled(path->velocity, path->acceleration, ahead / 2), ahead);
+    placed->poses[side] = nbPoseOfMovingShape(&shapes[side], ahead);
+    placed->centres[side] = nbAdd(placed->centres[side], shifts[side]);
+    placed->turns[side] = nbScale(nbAddScaled(nbSpinOf(placed->pair->motions[side]), path->spinRate, ahead / 2), ahead);
+  }
+  placed->shift = nbSub(shifts[0], shifts[1]);
+  placed->ahead = ahead;
+}
+
+nbPlacedPair nbPlaceForManifold(nbPair *pair, int manifold) {
+  nbPlacedPair placed;
+  placeNow(&placed, pair, pair->measuredTime);
+  if (manifold >= pair->firstForeseen) {
+    nbMovingShape shapes[2];
+    foresee(pair, placed.origin, pair->measuredTime, shapes);
+    placeAhead(&placed, shapes, pair->meetingTime);
+  }
+  return placed;
+}
+
+/* ---- Patches ---- */
+
+static int collide(const nbPlacedPair *placed, dReal margin, nbNarrowHint *hint, nbTrace *probe, nbPatch *patches) {
+  nbGeom *const *geoms = placed->pair->geoms;
+  nbShape planes[2];
+  const nbShape *shapes[2] = {&geoms[0]->shape, &geoms[1]->shape};
+  for (int side = 0; side < 2; side++) {
+    if (shapes[side]->type == dPlaneClass) { // A plane has no pose, so the origin goes into its equation.
+      planes[side] = *shapes[side];
+      double height = nbPreciseDot(nbPreciseFrom(planes[side].plane.normal), nbPreciseFrom(placed->origin));
+      planes[side].plane.offset = (dReal)(planes[side].plane.offset - height);
+      shapes[side] = &planes[side];
+    }
+  }
+  nbNarrowQuery query = {.shape1 = shapes[0],
+                         .shape2 = shapes[1],
+                         .pose1 = shapes[0] == &planes[0] ? &NB_IDENTITY_POSE : &placed->poses[0],
+                         .pose2 = shapes[1] == &planes[1] ? &NB_IDENTITY_POSE : &placed->poses[1],
+                         .margin = margin,
+                         .maxPoints = nbMaxManifoldPoints,
+                         .hint = hint,
+                         .probe = probe};
+  return nbCollideForPass(geoms[0], geoms[1], &query, placed->origin, patches, nbMostPatches);
+}
+
+int nbFindPatches(const nbPlacedPair *placed, dReal margin, nbNarrowHint *hint, nbPatch *patches) {
+  return collide(placed, margin, hint, NULL, patches);
+}
+
+/* Across a gap each arm ends on its own body, where the touch will be. A sphere's point is known exactly, and the
+ * narrow phase puts any other midway. */
+NB_INLINE nbVec3 pointOnFirst(const nbPlacedPair *placed, nbVec3 normal, const nbPatchPoint *found) {
+  const nbShape *first = &placed->pair->geoms[0]->shape, *second = &placed->pair->geoms[1]->shape;
+  if (first->type == dSphereClass) {
+    return nbAddScaled(nbPosition(&placed->poses[0]), normal, -first->sphere.radius);
+  }
+  if (second->type == dSphereClass) {
+    return nbAddScaled(nbPosition(&placed->poses[1]), normal, second->sphere.radius - found->depth);
+  }
+  return second->type == dPlaneClass ? found->position : nbAddScaled(found->position, normal, -found->depth / 2);
+}
+
+NB_INLINE void readPoint(const nbPlacedPair *placed, nbVec3 normal, const nbPatchPoint *found, nbContactPoint *point) {
+  nbVec3 on1 = found->position, on2 = on1;
+  if (found->depth < 0) {
+    on1 = pointOnFirst(placed, normal, found);
+    on2 = nbAddScaled(on1, normal, found->depth);
+  }
+  point->arm1 = nbSub(on1, placed->centres[0]);
+  point->arm2 = nbSub(on2, placed->centres[1]);
+  point->separation = point->measuredSeparation = -found->depth;
+  if (placed->ahead > 0) { // The solver reckons the gap from these arms, so it must start with what they will close.
+    nbVec3 turning = nbSub(nbCross(placed->turns[0], point->arm1), nbCross(placed->turns[1], point->arm2));
+    point->separation += nbMax(-nbDot(nbAdd(placed->shift, turning), normal), 0);
+  }
+}
+
+void nbReadPatch(const nbPlacedPair *placed, const nbPatch *patch, nbManifold *manifold) {
+  manifold->normal = patch->normal;
+  manifold->count = (uint8_t)nbMinInt(patch->count, nbMaxManifoldPoints);
+  for (int i = 0; i < manifold->count; i++) {
+    readPoint(placed, patch->normal, &patch->points[i], &manifold->points[i]);
+  }
+}
+
+/* ---- Which points to keep ---- */
+
+typedef struct Measurement {
+  nbPlacedPair placed;
+  dReal duration;
+  dReal nearGap; /* m: points within this are kept, whatever they do. */
+  bool isSwept;  /* Somebody sweeps for what the others leave out. */
+  int count;
+  nbPatch patches[2 * nbMostPatches];
+  nbManifold fresh[2 * nbMostPatches];
+} Measurement;
+
+/* A lone point may be a corner that the body passes by, and it must not bounce off thin air. So it counts only if a
+ * ball of the pair's scale would hit it. */
+NB_INLINE bool liesAhead(const nbPair *pair, nbVec3 normal, const nbContactPoint *point) {
+  nbVec3 passing = nbSub(nbVelocityOf(pair->motions[0]), nbVelocityOf(pair->motions[1]));
+  dReal away = 1 + point->separation / pair->scale;
+  return away * away * nbLengthSquared(nbCross(passing, normal)) <= nbLengthSquared(passing);
+}
+
+NB_INLINE bool keepsFarPoint(const Measurement *measurement, const nbPatch *patch, const nbContactPoint *point,
+                             bool patchTouches) {
+  const nbPair *pair = measurement->placed.pair;
+  dReal closing = -nbDot(nbSlip(pair->motions, point), patch->normal);
+  if (point->separation > nbRestingGap * pair->scale + closing * measurement->duration) {
+    return false;
+  }
+  return patchTouches || (!measurement->isSwept && (pair->geoms[1]->shape.type == dPlaneClass || patch->count > 1 ||
+                                                    liesAhead(pair, patch->normal, point)));
+}
+
+/* A foreseen point that is near already is among the present ones. */
+NB_INLINE bool keepsPoint(const Measurement *measurement, const nbPatch *patch, const nbContactPoint *point,
+                          bool patchTouches) {
+  bool isNear = point->separation <= measurement->nearGap;
+  if (measurement->placed.ahead > 0) {
+    return measurement->count == 0 || !isNear;
+  }
+  return isNear || keepsFarPoint(measurement, patch, point, patchTouches);
+}
+
+/* Appends the manifolds of the pair as it is placed. Their patches stay beside them, point for point. */
+NB_INLINE void addManifolds(Measurement *measurement, dReal margin, nbNarrowHint *hint) {
+  nbPatch *found = measurement->patches + measurement->count;
+  int kept = measurement->count;
+  for (const nbPatch *patch = found, *end = found + collide(&measurement->placed, margin, hint, NULL, found);
+       patch < end; patch++) {
+    nbManifold *manifold = &measurement->fresh[kept];
+    int count = nbMinInt(patch->count, nbMaxManifoldPoints), points = 0;
+    bool touches = false;
+    for (int i = 0; i < count; i++) {
+      touches |= -patch->points[i].depth <= measurement->nearGap;
+    }
+    for (int i = 0; i < count; i++) {
+      readPoint(&measurement->placed, patch->normal, &patch->points[i], &manifold->points[points]);
+      if (keepsPoint(measurement, patch, &manifold->points[points], touches)) {
+        measurement->patches[kept].points[points++] = patch->points[i];
+      }
+    }
+    manifold->normal = patch->normal;
+    manifold->count = (uint8_t)points;
+    kept += points > 0;
+  }
+  measurement->count = kept;
+}
+
+/* ---- Fast pairs ---- */
+
+nbSweepResult nbSweepPair(const nbPair *pair, const nbMovingShape shapes[2], dReal duration, nbTouchCounts *counts) {
+  dReal gap = nbNearGap * pair->scale;
+  if (!(nbRelativeTravel(&shapes[0], &shapes[1], duration) > gap)) {
+    return (nbSweepResult){.meets = false};
+  }
+  nbSweepQuery query = {
+      .first = &shapes[0], .second = &shapes[1], .duration = duration, .gap = gap, .overlap = 2 * gap};
+  nbSweepResult result = nbSweepForPass(pair->geoms[0], pair->geoms[1], &query);
+  counts->sweeps++;
+  counts->sweepTests += result.tests;
+  return result;
+}
+
+static bool mayBounce(const nbWorld *world, const nbPair *pair) {
+  for (int side = 0; side < 2; side++) {
+    const nbGeom *geom = pair->geoms[side];
+    if ((geom->flags & nbGeomHasSurface ? &geom->extras->surface : &world->pass.surface)->is.bounce > 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static void traceMeeting(nbTrace *trace, const nbPlacedPair *placed, const nbMovingShape *first, dReal share,
+                         dReal duration) {
+  float *values = nbTraceAdd(trace, nbTraceSweep, 0, placed->pair->geomIds[0], placed->pair->geomIds[1]);
+  nbVecTo(values, nbAdd(placed->origin, first->path.position));
+  nbVecTo(values + 3, nbAdd(placed->origin, nbPositionAlong(&first->path, duration)));
+  values[6] = share;
+}
+
+static __attribute__((noinline)) void addForeseen(Measurement *measurement, const nbOutlook *outlook, nbTrace *trace,
+                                                  nbTouchCounts *counts) {
+  nbPair *pair = measurement->placed.pair;
+  nbMovingShape shapes[2];
+  foresee(pair, measurement->placed.origin, outlook->time, shapes);
+  nbSweepResult result = nbSweepPair(pair, shapes, outlook->duration, counts);
+  if (!result.meets || result.time == 0) {
+    return;
+  }
+  pair->meetingTime = result.time;
+  placeAhead(&measurement->placed, shapes, result.time);
+  addManifolds(measurement, nbRestingGap * pair->scale + nbMax(result.distance, 0), NULL);
+  counts->narrowTests++;
+  bool isCovered = pair->firstForeseen > 0 && measurement->count == pair->firstForeseen;
+  pair->isFast = !isCovered && nbRelativeTravel(&shapes[0], &shapes[1], outlook->duration) > slowTravel * pair->scale;
+  if (trace && pair->isFast) {
+    traceMeeting(trace, &measurement->placed, &shapes[0], result.time / outlook->duration, outlook->duration);
+  }
+}
+
+/* ---- The whole ---- */
+
+/* The inside of a test is shown in the world's coordinates, so it is run again for that, on a copy. */
+static void traceInside(nbTrace *trace, nbPair *pair, dReal margin, nbNarrowHint hint) {
+  if (nbTraceFocusedOn(trace, pair->geomIds[0], pair->geomIds[1])) {
+    nbPatch patches[nbMostPatches];
+    nbPlacedPair placed = {.pair = pair, .poses = {*pair->geoms[0]->pose, *pair->geoms[1]->pose}};
+    collide(&placed, margin, &hint, trace, patches);
+  }
+}
+
+void nbTraceManifolds(nbTrace *trace, nbPair *pair, const nbPatch *patches) {
+  if (!patches) {
+    traceInside(trace, pair, nbRestingGap * pair->scale, pair->hint);
+  }
+  const nbManifold *manifolds = nbManifoldsOf(pair);
+  int points = 0;
+  for (int m = 0; m < pair->count; m++) {
+    points += manifolds[m].count;
+  }
+  uint32_t flags = pair->flags & (nbContactRecycled | nbContactDuplicate | nbContactSensor);
+  nbTraceAdd(trace, nbTraceCollide, flags, pair->geomIds[0], pair->geomIds[1])[0] = points;
+  for (int m = 0; m < pair->count; m++) {
+    for (int i = 0; i < manifolds[m].count; i++) {
+      const nbContactPoint *point = &manifolds[m].points[i];
+      const nbPatchPoint *found = patches ? &patches[m].points[i] : NULL;
+      float *values =
+          nbTraceAdd(trace, nbTraceContact, pair->flags | (point->separation > 0 ? nbContactSpeculative : 0),
+                     pair->geomIds[0], pair->geomIds[1]);
+      nbVecTo(values, nbAdd(pair->origin, found ? found->position : point->arm1));
+      nbVecTo(values + 3, manifolds[m].normal);
+      nbVecTo(values + 6, nbVec(-point->separation, found ? found->side1 : -1, found ? found->side2 : -1));
+    }
+  }
+}
+
+bool nbMeasurePair(const nbStep *step, nbPair *pair, const nbOutlook *outlook, dReal travel, nbTrace *trace,
+                   nbTouchCounts *counts) {
+  nbWorld *world = step->world;
+  bool senses = pair->flags & nbContactSensor, sweeps = world->pass.sweeping && !step->exact && !senses;
+  pair->isCustom = nbHasUserCollider(pair->geoms[0], pair->geoms[1]);
+  bool foresees = sweeps && !outlook->isPrecise && travel > nbRestingGap * pair->scale &&
+                  (travel > slowTravel * pair->scale || mayBounce(world, pair)) && !pair->isCustom;
+  Measurement measurement;
+  placeNow(&measurement.placed, pair, outlook->time);
+  measurement.duration = outlook->duration;
+  measurement.nearGap = (outlook->isPrecise ? 1.5F * nbNearGap : nbRestingGap) * pair->scale;
+  measurement.isSwept = foresees || (sweeps && outlook->isPrecise);
+  measurement.count = 0;
+
+  dReal margin = senses ? 0 : nbRestingGap * pair->scale + nbMin(travel, nbSpeculativeReach * pair->scale);
+  if (trace) {
+    traceInside(trace, pair, margin, pair->hint);
+  }
+  addManifolds(&measurement, margin, &pair->hint);
+  counts->narrowTests++;
+  pair->firstForeseen = measurement.count;
+  pair->isFast = false;
+  if (foresees) {
+    addForeseen(&measurement, outlook, trace, counts);
+  }
+
+  uint8_t claims[2 * nbMostPatches];
+  nbRenewal renewal = {.fresh = measurement.fresh,
+                       .count = measurement.count,
+                       .origin = measurement.placed.origin,
+                       .time = outlook->time,
+                       .secondMoves = nbIsDynamic(pair->geoms[1]->body),
+                       .pins = !outlook->isPrecise && !senses,
+                       .keepsImpulses = outlook->keepsImpulses,
+                       .claims = claims};
+  if (!nbRenewPair(world, pair, &renewal)) {
+    return false;
+  }
+  pair->flags &= senses ? nbContactSensor | nbContactDuplicate : ~0;
+  if (trace) {
+    nbTraceManifolds(trace, pair, measurement.patches);
+  }
+  return true;
+}

@@ -1,0 +1,191 @@
+/* Flush pieces are one surface.
+ *
+ * A crate that slides from one tile to the next meets the side of that tile, because it lies a little deep in the first
+ * one, or the second is a little high. The narrow phase sees one pair at a time, and cannot know that this side is
+ * buried. The crate's other contacts tell: the new points lie no higher than the plane that it rests on.
+ *
+ * Such a contact is tried again with the body lifted just clear of that plane, and moved on past the touch. A real
+ * obstacle is still there, with the same normal. A seam is gone, or has become the face that lies beyond it. */
+#include "collision/pass.h"
+
+/* A share of the contact's scale: steps lower than this are no steps. */
+static const dReal flush = 0.01F;
+
+/* The sine under which two normals count as one. */
+static const dReal sameNormal = 0.01F;
+
+/* A contact as one of its bodies has it. */
+typedef struct Side {
+  nbContact *contact;
+  nbContactSource *source;
+  int side;
+} Side;
+
+static nbVec3 normalOf(Side at) {
+  return at.side ? nbNegate(at.contact->manifold->normal) : at.contact->manifold->normal;
+}
+
+/* How far the other surface is from the body's centre, along a direction, at one of the points. */
+static dReal levelOf(Side at, int point, nbVec3 direction) {
+  const nbContactPoint *found = &at.contact->manifold->points[point];
+  dReal gap = found->measuredSeparation > 0 ? found->measuredSeparation : found->measuredSeparation / 2;
+  return nbDot(nbAddScaled(at.side ? found->arm2 : found->arm1, normalOf(at), -gap), direction);
+}
+
+static dReal gapOf(Side at) {
+  dReal gap = NB_INFINITY;
+  for (int i = 0; i < at.contact->count; i++) {
+    gap = nbMin(gap, at.contact->manifold->points[i].measuredSeparation);
+  }
+  return gap;
+}
+
+static bool isCovered(Side seam, Side cover) {
+  nbVec3 up = normalOf(cover), normal = normalOf(seam);
+  if (nbLengthSquared(nbCross(up, normal)) < sameNormal * sameNormal || nbDot(up, normal) < -0.5F) {
+    return false;
+  }
+  dReal top = levelOf(cover, 0, up) + flush * seam.contact->scale - nbMin(gapOf(cover), 0);
+  for (int i = 0; i < seam.contact->count; i++) {
+    if (levelOf(seam, i, up) > top) {
+      return false;
+    }
+  }
+  return true;
+}
+
+static dReal depthOf(const nbPatch *patch) {
+  dReal depth = -NB_INFINITY;
+  for (int i = 0; i < patch->count; i++) {
+    depth = nbMax(depth, patch->points[i].depth);
+  }
+  return depth;
+}
+
+/* Makes a patch that was found with the body moved by `shift` into one for the body where it is. */
+static void moveBack(nbPatch *patch, nbVec3 shift, int side) {
+  dReal deeper = nbDot(shift, patch->normal) * (side ? -1 : 1);
+  for (int i = 0; i < patch->count; i++) {
+    patch->points[i].position = nbSub(patch->points[i].position, nbAcross(shift, patch->normal));
+    patch->points[i].depth += deeper;
+  }
+}
+
+/* Returns whether the contact has been dealt with. */
+static bool probe(Side seam, Side cover) {
+  nbPair *pair = seam.source->pair;
+  nbVec3 up = normalOf(cover), normal = normalOf(seam), across = nbAcross(normal, up);
+  dReal lift = flush * pair->scale, slant = nbLength(across), coverGap = gapOf(cover);
+  nbVec3 onward = nbScale(across, -1 / slant);
+  // The gap to an edge falls off more slowly under a round body than under a flat one, by half.
+  dReal gap = nbMax(gapOf(seam) - coverGap * nbDot(normal, up), 0);
+  dReal distance = nbMin((gap + nbMin(gap, pair->scale / 4)) / slant, 1.5F * pair->scale) + 2 * lift;
+  nbVec3 shift = nbAddScaled(nbScale(up, lift - coverGap), onward, distance);
+
+  const nbPlacedPair placed = nbPlaceForManifold(pair, (int)(seam.contact->manifold - nbManifoldsOf(pair)));
+  nbPlacedPair moved = placed;
+  nbVecTo(moved.poses[seam.side].position, nbAdd(nbPosition(&placed.poses[seam.side]), shift));
+  nbPatch patches[nbMostPatches], *steepest = NULL;
+  dReal sign = seam.side ? -1 : 1, steepness = sameNormal;
+  for (nbPatch *patch = patches, *end = patches + nbFindPatches(&moved, 3 * lift, NULL, patches); patch < end;
+       patch++) {
+    nbVec3 found = nbScale(patch->normal, sign);
+    if (4 * nbLengthSquared(nbSub(found, normal)) < nbLengthSquared(nbSub(up, normal)) &&
+        nbLength(nbSub(found, normal)) < 0.1F) {
+      return false;
+    }
+    if (-nbDot(found, onward) > steepness || (!steepest && depthOf(patch) > 0)) {
+      steepness = nbMax(-nbDot(found, onward), steepness);
+      steepest = patch;
+    }
+  }
+  nbManifold *manifold = seam.contact->manifold;
+  if (steepest) {
+    moveBack(steepest, shift, seam.side);
+    if (depthOf(steepest) > lift - nbMin(coverGap, 0)) {
+      return false; // It is the top of a low step.
+    }
+    nbReadPatch(&placed, steepest, manifold);
+    for (int i = 0; i < manifold->count; i++) {
+      nbStore(&manifold->points[i].frictionForce, nbSplat(0));
+      nbClearImpulses(&manifold->points[i]);
+    }
+    manifold->knownRates = manifold->steadyRates = 0;
+  } else {
+    manifold->count = 0;
+  }
+  seam.contact->count = manifold->count;
+  return true;
+}
+
+/* ---- Finding each body's contacts ---- */
+
+/* Side s of contact i is number 2 i + s + 1. A body's sides are listed from its entry in `firstSides`. */
+enum { endOfList = -1 };
+
+static int *firstSideOf(const nbCollision *pass, const nbContact *contact, int side) {
+  return contact->ends.index[side] ? &pass->firstSides[contact->ends.index[side]] : NULL;
+}
+
+static bool hasPushed(const nbManifold *manifold) {
+  bool pushed = false;
+  for (int i = 0; i < manifold->count; i++) {
+    pushed |= manifold->points[i].normalImpulse > 0;
+  }
+  return pushed;
+}
+
+static void smooth(const nbCollision *pass, nbContact *contacts, nbContactSource *sources, int at, const int *nextSides,
+                   nbTouchCounts *counts) {
+  for (int side = 0; side < 2; side++) {
+    const int *first = firstSideOf(pass, &contacts[at], side);
+    Side seam = {&contacts[at], &sources[at], side};
+    for (int number = first ? *first : endOfList; number != endOfList; number = nextSides[number - 1]) {
+      Side cover = {&contacts[(number - 1) / 2], &sources[(number - 1) / 2], (number - 1) % 2};
+      if (cover.contact != seam.contact && cover.contact->count > 0 && isCovered(seam, cover)) {
+        counts->narrowTests++;
+        if (probe(seam, cover)) {
+          cover.source->isFast |=
+              seam.source->isFast; // The sweep ended at the seam, and has not seen what lies beyond.
+          return;
+        }
+      }
+    }
+  }
+}
+
+bool nbSmoothSeams(nbCollision *pass, nbContact *contacts, nbContactSource *sources, int count, nbTouchCounts *counts) {
+  bool anyNew = false;
+  for (int i = 0; i < count; i++) {
+    anyNew |= sources[i].isNew;
+  }
+  if (!anyNew || count < 2) {
+    return true;
+  }
+  nbScratch *scratch = pass->step->scratch;
+  pass->firstSides =
+      pass->firstSides ? pass->firstSides : nbZeroedScratchArray(scratch, int, nbBodyCount(pass->step->world) + 1);
+  int *nextSides = nbScratchArray(scratch, int, 2 * count);
+  if (nbScratchFailed(scratch)) {
+    return false;
+  }
+  for (int number = 1; number <= 2 * count; number++) {
+    int *first = firstSideOf(pass, &contacts[(number - 1) / 2], (number - 1) % 2);
+    if (first) {
+      nextSides[number - 1] = *first ? *first : endOfList;
+      *first = number;
+    }
+  }
+  for (int i = 0; i < count; i++) {
+    if (sources[i].isNew && contacts[i].count > 0 && !hasPushed(contacts[i].manifold) && !sources[i].pair->isCustom) {
+      smooth(pass, contacts, sources, i, nextSides, counts);
+    }
+  }
+  for (int number = 0; number < 2 * count; number++) {
+    int *first = firstSideOf(pass, &contacts[number / 2], number % 2);
+    if (first) {
+      *first = 0;
+    }
+  }
+  return true;
+}

@@ -1,0 +1,360 @@
+/* The two half kicks of the direct solver, the choice of a sub-step's length, and the account of energy that guides
+ * that choice. */
+#include "solver/direct.h"
+
+#include "solver/flight.h"
+#include "solver/impact.h"
+
+/* In radians for one sub-step: the turn of a jointed body, and that of the direction in which a joint pulls. */
+static const double mostTurn = 0.2, mostBend = 0.1;
+
+/* The error of one sub-step, as a share of the kinetic energy. */
+static const double energyTolerance = 2e-5;
+
+bool nbRowHolds(const nbBlock *block, int at) {
+  const nbBlockRow *row = &block->rows.items[at];
+  const nbSystemRow *solved = &block->system.rows.items[at];
+  if (solved->kind != nbRowDrive) {
+    return solved->kind == nbRowLock || row->force > 0;
+  }
+  double load = solved->normal ? row[-solved->normal].force : 1, squared = row->force * row->force;
+  if (solved->round) {
+    squared += row[1].force * row[1].force;
+  } else if (at > 0 && solved[-1].round) {
+    squared += row[-1].force * row[-1].force;
+  }
+  double limit = 0.99 * (row->given.limit + row->given.share * load);
+  return load > 0 && squared < limit * limit;
+}
+
+/* ---- Setting up a half kick ---- */
+
+/* Verlet's method takes a spring's force at the two ends of the sub-step. That is unstable for one that swings within a
+ * few sub-steps, so such a spring looks a whole sub-step ahead, which damps it. */
+static void setSpring(const nbBlock *block, const nbBlockPart *part, int at, dReal h) {
+  const nbBlockRow *kept = &block->rows.items[at];
+  nbSystemRow *row = &block->system.rows.items[at];
+  const nbProblem *problem = block->problem;
+  bool isStiff = kept->given.erp * row->mobility * h * h > (double)kept->given.cfm * problem->dt;
+  nbSpring spring = nbSpringOf(&kept->given, problem->dt, isStiff ? h : 1e-3F * h);
+  row->compliance = spring.compliance / (h / 2);
+  if (row->kind == nbRowLock || (row->kind == nbRowStop && kept->gap < 0)) {
+    double correcting = -spring.rate * kept->gap;
+    row->target += part->contact ? nbMinDouble(correcting, problem->settings.maxCorrectingSpeed) : correcting;
+  }
+}
+
+/* Whether a stop takes part in the first half kick, or in the second. One that is about to be struck is left to the
+ * impact, which must find it at its full speed. */
+static bool stopTakesPart(const nbBlock *block, int at, bool isFirst) {
+  const nbBlockRow *row = &block->rows.items[at];
+  nbApproach approach = nbApproachOf(block, at);
+  if (isFirst) {
+    return row->gap <= nbSlop * row->scale || !nbWillBounce(block, at, approach);
+  }
+  if (row->force > 0) {
+    return row->gap <= nbLoadedGap * row->scale;
+  }
+  return row->gap <= nbTouchingGap * row->scale && !nbIsBlow(block, at, approach);
+}
+
+static void setRows(nbBlock *block, dReal h, bool isFirst) {
+  for (const nbBlockPart *part = block->parts.items; part < block->parts.items + block->parts.count; part++) {
+    for (int at = part->first; at < part->first + part->count; at++) {
+      const nbBlockRow *kept = &block->rows.items[at];
+      nbSystemRow *row = &block->system.rows.items[at];
+      row->enabled =
+          row->kind == nbRowStop ? stopTakesPart(block, at, isFirst) : !row->normal || row[-row->normal].enabled;
+      row->enabled &= row->mobility > 0;
+      row->target = kept->wanted;
+      row->compliance = 0;
+      row->limit = kept->given.limit * (h / 2);
+      row->impulse = row->enabled ? kept->force * (h / 2) : 0;
+      if (kept->sprung) {
+        setSpring(block, part, at, h);
+      }
+      if (isFirst && row->kind == nbRowStop && kept->gap > nbSlop * kept->scale) { // It may close its gap, and no more.
+        row->target -= kept->gap / h;
+      }
+    }
+  }
+}
+
+/* Solves the rows for the velocities before the kick plus the outside forces. */
+static void kick(nbDirect *direct) {
+  nbBlock *block = &direct->block;
+  for (int body = 1; body < block->system.bodyCount; body++) {
+    nbVec6 force = nbExternalForce(block, body);
+    block->system.velocities[body] = direct->velocitiesBefore[body];
+    nbAddScaled6(&block->system.velocities[body], &force, direct->substep / 2);
+  }
+  if (block->isLaidOut) {
+    direct->isSound &= nbSolveByNewton(&block->system, false);
+  } else {
+    nbSolveByGaussSeidel(&block->system, 4);
+  }
+}
+
+static void copyVelocities(const nbDirect *direct, nbVec6 *to, const nbVec6 *from) {
+  memcpy(to, from, (size_t)direct->block.system.bodyCount * sizeof *to);
+}
+
+/* ---- Curvature ----
+ *
+ * A body that swings on a joint must leave along the chord of its arc, not along the tangent. The chord is parallel to
+ * the tangent at the middle of the arc, so the rows' speeds should be right at the poses of half a sub-step on. */
+
+static dReal speedOf(const nbDirect *direct, const nbEnds *ends, const nbRow *row) {
+  const nbBlock *block = &direct->block;
+  dReal speed = nbDriftOf(ends, row);
+  for (int side = 0; side < 2; side++) {
+    int body = ends->index[side];
+    if (body) {
+      dReal linear = nbDot(row->linear, nbUnscaleLinear(block, body, &block->system.velocities[body]));
+      speed += (side ? -linear : linear) + nbDot(side ? row->angular2 : row->angular1, direct->spins[body]);
+    }
+  }
+  return speed;
+}
+
+static void predictMiddle(nbDirect *direct) {
+  const nbBlock *block = &direct->block;
+  int count = block->system.bodyCount;
+  for (int first = 1; first < count; first += nbLanes) {
+    nbMotion *motions[nbLanes];
+    nbWide spins[nbLanes];
+    for (int lane = 0; lane < nbLanes; lane++) {
+      int body = nbMinInt(first + lane, count - 1);
+      motions[lane] = direct->problem->bodies[body];
+      spins[lane] = nbWiden(nbUnscaleAngular(block, body, &block->system.velocities[body]));
+    }
+    nbWideQuat rotation = nbGatherQuaternions(motions, quaternion);
+    nbWide3 spin = nbXyz(nbTranspose(spins[0], spins[1], spins[2], spins[3]));
+    nbTurnFreely(motions, &rotation, &spin, direct->substep / 2);
+    for (int body = first; body < nbMinInt(first + nbLanes, count); body++) {
+      int lane = body - first;
+      nbVec3 shift = nbScale(nbUnscaleLinear(block, body, &block->system.velocities[body]), direct->substep / 2);
+      direct->placements[body] = (nbPlacement){shift, nbQuatInLane(rotation, lane)};
+      direct->spins[body] = nbVec(spin.x[lane], spin.y[lane], spin.z[lane]);
+    }
+  }
+}
+
+/* What the rows' curvature asks for. */
+typedef struct Curvature {
+  bool matters;
+  double bend; /* The greatest turn of a joint's direction of pull, in the whole sub-step. */
+} Curvature;
+
+static bool facesSameWay(const nbRow *a, const nbRow *b) {
+  return nbIsZero(a->linear) ? nbDot(a->angular1, b->angular1) > 0 : nbDot(a->linear, b->linear) > 0;
+}
+
+/* Takes off each row's target what its speed will gain by the middle of the sub-step. */
+static Curvature allowForCurvature(nbDirect *direct) {
+  nbBlock *block = &direct->block;
+  Curvature curvature = {false, 0};
+  double noise = 5e-7 * nbTypicalSpeed(&block->system);
+  predictMiddle(direct);
+  for (const nbBlockPart *part = block->parts.items; part < block->parts.items + block->parts.count; part++) {
+    if (part->contact &&
+        !(block->system.rows.items[part->first].enabled && nbContactTravels(part->contact, part->point))) {
+      continue;
+    }
+    nbRow middle[nbMaxJointRows];
+    nbPredictRows(block, part, direct->placements, direct->substep / 2, middle);
+    block->system.work += part->count;
+    for (int i = 0; i < part->count; i++) {
+      const nbBlockRow *kept = &block->rows.items[part->first + i];
+      nbSystemRow *row = &block->system.rows.items[part->first + i];
+      if (!row->enabled || !facesSameWay(&kept->given, &middle[i])) { // The other stop of a pair may be nearer by then.
+        continue;
+      }
+      double present = nbRowSpeed(row, block->system.velocities) + kept->given.velocity - kept->wanted;
+      double gain = speedOf(direct, &part->ends, &middle[i]) - present;
+      if (nbAbsDouble(gain) > noise * row->lever) {
+        row->target -= gain;
+        curvature.matters = true;
+      }
+      if (part->joint) {
+        curvature.bend = nbMaxDouble(curvature.bend, 2 * nbLength(nbSub(middle[i].linear, kept->given.linear)));
+      }
+    }
+  }
+  return curvature;
+}
+
+/* ---- The length of a sub-step ---- */
+
+/* In rad/s: the fastest that the rows turn, or that a soft spring swings. */
+static double fastestTurning(const nbDirect *direct) {
+  const nbBlock *block = &direct->block;
+  const nbProblem *problem = direct->problem;
+  double squared = 0;
+  for (const nbBlockPart *part = block->parts.items; part < block->parts.items + block->parts.count; part++) {
+    for (int side = 0; side < 2 && part->joint; side++) {
+      int body = part->ends.index[side];
+      nbVec3 spin =
+          body ? nbUnscaleAngular(block, body, &block->system.velocities[body]) : nbSpinOf(part->ends.motion[side]);
+      squared = nbMaxDouble(squared, nbLengthSquared(spin));
+    }
+    if (part->contact && part->contact->isJoint && nbContactTravels(part->contact, part->point)) {
+      nbVec3 arm = part->contact->manifold->points[part->point].arm1;
+      nbVec3 travel = nbSub(nbExtrapolateContact(part->contact, part->point, problem->dt).arm1, arm);
+      squared =
+          nbMaxDouble(squared, nbLengthSquared(travel) / (problem->dt * problem->dt * nbLengthSquared(arm) + 1e-30));
+    }
+    for (int at = part->first; at < part->first + part->count; at++) {
+      const nbRow *given = &block->rows.items[at].given;
+      if (block->rows.items[at].sprung && given->kind != nbRowDrive && given->cfm > 0 && nbRowHolds(block, at)) {
+        double swing = given->erp * block->system.rows.items[at].mobility / ((double)given->cfm * problem->dt);
+        squared = nbMaxDouble(
+            squared, nbMinDouble(swing, mostTurn * mostTurn / (problem->usualSubstep * problem->usualSubstep)));
+      }
+    }
+  }
+  return nbSqrtDouble(squared);
+}
+
+/* A sub-step ends at the next bounce. It also ends at a hard blow that does not bounce, if that leaves it `shortest`
+ * long. */
+static dReal timeToImpact(const nbBlock *block, dReal shortest) {
+  double soonest = 1e30;
+  for (int at = 0; at < block->rows.count; at++) {
+    const nbBlockRow *row = &block->rows.items[at];
+    if (row->given.kind != nbRowStop || row->gap <= nbSlop * row->scale) {
+      continue;
+    }
+    nbApproach approach = nbApproachOf(block, at);
+    if (nbWillBounce(block, at, approach)) {
+      soonest = nbMinDouble(soonest, approach.time);
+    } else if (approach.closing * block->problem->dt > nbLoadedGap * row->scale && nbIsBlow(block, at, approach)) {
+      soonest = nbMinDouble(soonest, nbMaxDouble(approach.time, shortest));
+    }
+  }
+  return (dReal)soonest;
+}
+
+/* The longest that divides what is left of the step evenly and is no more than `wanted`. */
+static dReal evenShare(const nbProblem *problem, double wanted) {
+  dReal left = problem->dt - problem->time;
+  return left / (dReal)(1 + (int)nbClampDouble(left / wanted - 1e-3, 0, 1e6));
+}
+
+void nbKickOff(nbDirect *direct, dReal shortest, dReal longest) {
+  nbBlock *block = &direct->block;
+  copyVelocities(direct, direct->velocitiesBefore, block->system.velocities);
+  direct->account = (nbEnergyAccount){.atStart = nbBlockKineticEnergy(block)};
+  dReal impact = timeToImpact(block, shortest);
+  double wanted = nbMinDouble(nbMinDouble(direct->goodSubstep, longest), mostTurn / (fastestTurning(direct) + 1e-30));
+  for (bool tooLong = true; tooLong;) {
+    direct->wantedSubstep = (dReal)wanted;
+    direct->substep = nbMin(evenShare(direct->problem, nbMaxDouble(wanted, shortest)), impact);
+    copyVelocities(direct, block->system.velocities, direct->velocitiesBefore);
+    setRows(block, direct->substep, true);
+    kick(direct);
+    Curvature curvature = allowForCurvature(direct);
+    // The kick itself may have set something spinning.
+    double excess = nbMaxDouble(fastestTurning(direct) * direct->substep / mostTurn, curvature.bend / mostBend);
+    tooLong = excess > 1.5 && wanted > shortest && direct->isSound;
+    wanted = direct->substep / excess;
+    if (!tooLong && curvature.matters) {
+      kick(direct);
+    }
+  }
+}
+
+/* ---- The account of energy ----
+ *
+ * An impulse x on a row whose speed goes from u0 to u1 does the work x (u0 + u1) / 2. A row that holds all the while is
+ * ideal: it does no work but that of its moving support, and whatever else it seems to do is the integrator's error.
+ * The work of any other row is real. */
+
+/* The most speed that a row can gain in a sub-step merely because its bodies follow a curve. More than that is a blow.
+ */
+static double curvingSpeed(const nbDirect *direct, const nbSystemRow *row) {
+  double squared = 0;
+  for (int side = 0; side < 2; side++) {
+    const nbVec6 *velocity = &direct->velocitiesBefore[row->coupling.bodies[side]];
+    squared += nbDot6(&row->jacobian[side], &row->jacobian[side]) * nbDot6(velocity, velocity);
+  }
+  return mostBend / 2 * nbSqrtDouble(squared);
+}
+
+void nbAccountForKick(nbDirect *direct) {
+  nbBlock *block = &direct->block;
+  const nbSystem *system = &block->system;
+  for (int at = 0; at < block->rows.count; at++) {
+    block->rows.items[at].heldBefore = nbRowHolds(block, at);
+  }
+  for (int at = 0; at < block->rows.count; at++) {
+    const nbSystemRow *row = &system->rows.items[at];
+    block->rows.items[at].force = row->enabled ? row->impulse / (direct->substep / 2) : 0;
+  }
+  for (int at = 0; at < block->rows.count; at++) {
+    const nbBlockRow *kept = &block->rows.items[at];
+    const nbSystemRow *row = &system->rows.items[at];
+    if (kept->force == 0) {
+      continue;
+    }
+    double before = nbRowSpeed(row, direct->velocitiesBefore), after = nbRowSpeed(row, system->velocities);
+    bool isMotor = row->kind == nbRowDrive && !row->normal;
+    bool isIdeal = !kept->sprung && !isMotor && kept->heldBefore && nbRowHolds(block, at) &&
+                   (row->kind == nbRowLock || nbAbsDouble(before - kept->wanted) <= curvingSpeed(direct, row));
+    double ofSupport = isMotor ? 0 : row->impulse * kept->wanted;
+    double own = isIdeal ? 0 : row->impulse * (before + after) / 2 - ofSupport;
+    own = isMotor || kept->sprung ? own : nbMinDouble(own, 0); // A contact or a stop gives nothing.
+    direct->account.supplied += ofSupport + own;
+    direct->account.uncertainty += nbAbsDouble(own) / 4 + nbAbsDouble(ofSupport) / 100;
+  }
+}
+
+/* The kinetic energy that the error is compared with leaves out the common motion of the bodies, which no constraint
+ * between them can disturb. It is never taken to be less than what rounding stirs up. */
+static double energyScaleOf(const nbDirect *direct, double kinetic) {
+  const nbSystem *system = &direct->block.system;
+  nbPrecise momentum = {0, 0, 0};
+  double weightWork = 0;
+  for (int body = 1; body < system->bodyCount; body++) {
+    nbVec6 force = nbExternalForce(&direct->block, body);
+    momentum =
+        nbPreciseAddScaled(momentum, nbLinearPart(&system->velocities[body]), 1 / system->rootInverseMasses[body]);
+    weightWork +=
+        nbSqrtDouble(nbDot6(&force, &force)) / system->rootInverseMasses[body] * direct->problem->bodies[body]->size;
+  }
+  double common = nbPreciseDot(momentum, momentum) / (2 * system->totalMass);
+  return nbMaxDouble(kinetic - common, 0.1 * kinetic) + 1e-3 * weightWork + 1e-30;
+}
+
+static void closeAccount(nbDirect *direct) {
+  const nbEnergyAccount *account = &direct->account;
+  double atEnd = nbBlockKineticEnergy(&direct->block), error = atEnd - account->atStart - account->supplied;
+  error -= nbClampDouble(error, -account->uncertainty, account->uncertainty);
+  for (int body = 1; body < direct->problem->bodyCount; body++) {
+    const nbMotion *motion = direct->problem->bodies[body];
+    bool mayLose = (motion->flags & nbMotionSpinLimited) && !nbCannotTurn(motion);
+    error = nbBreaksEnergyLaw(motion) || (mayLose && error < 0) ? 0 : error;
+  }
+  double scale = energyScaleOf(direct, nbMaxDouble(atEnd, account->atStart));
+  direct->excess += error;
+  direct->energyScale = nbMaxDouble(direct->energyScale, scale);
+
+  // The error of a sub-step goes with the cube of its length. The square root errs on the side of caution.
+  double room = energyTolerance * scale / (nbAbsDouble(error) + 1e-3 * energyTolerance * scale);
+  double good = direct->substep * (room < 1 ? nbMaxDouble(nbSqrtDouble(room), 0.5) : nbSqrtDouble(nbSqrtDouble(room)));
+  good = room < 1 ? good : nbClampDouble(good, direct->goodSubstep, 1.5 * direct->goodSubstep);
+  direct->goodSubstep = (dReal)nbClampDouble(good, direct->goodSubstep / 2, direct->problem->dt);
+}
+
+void nbKickIn(nbDirect *direct) {
+  nbBlock *block = &direct->block;
+  copyVelocities(direct, direct->velocitiesBefore, block->system.velocities);
+  setRows(block, direct->substep, false);
+  kick(direct);
+  nbAccountForKick(direct);
+  nbKeepImpulses(block);
+  nbRecordImpulses(block);
+  nbStoreForces(block);
+  nbStoreVelocities(direct);
+  closeAccount(direct);
+}

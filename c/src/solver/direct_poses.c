@@ -1,0 +1,148 @@
+/* Moves that change no velocity, and so add no kinetic energy: closing joints, undoing overlap, and the lead that a
+ * sampled force gets. Each is the least move, weighted by mass, that does the job. */
+#include "solver/direct.h"
+
+#include "solver/flight.h"
+
+/* The rows are linear, so one move must be small: radians, and a share of the body's size beyond what its joints ask.
+ */
+static const double mostTurn = 0.1, mostShift = 0.5;
+
+/* A share of a contact's scale, for one sub-step. */
+static const double mostPush = 0.25;
+
+/* A share of a body's size. After a smaller move its rows are as good as new. */
+static const double farMove = 2e-3;
+
+/* In 1/s: how fast a joint that has been pulled apart is brought back. */
+static const double closingRate = 60;
+
+bool nbDisplaceBodies(nbDirect *direct) {
+  nbBlock *block = &direct->block;
+  for (const nbBlockPart *part = block->parts.items; part < block->parts.items + block->parts.count; part++) {
+    for (int at = part->first; at < part->first + part->count; at++) {
+      double change = nbRowSpeed(&block->system.rows.items[at], block->displacements);
+      block->rows.items[at].gap += change;
+      if (part->contact && at == part->first) {
+        part->contact->manifold->points[part->point].separation += (dReal)change;
+      }
+    }
+  }
+  bool far = false;
+  for (int body = 1; body < block->system.bodyCount; body++) {
+    nbMotion *motion = direct->problem->bodies[body];
+    nbVec3 shift = nbUnscaleLinear(block, body, &block->displacements[body]);
+    nbVec3 turn = nbUnscaleAngular(block, body, &block->displacements[body]);
+    block->displacements[body] = (nbVec6){0};
+    if (!nbIsZero(shift) || !nbIsZero(turn)) {
+      nbDisplaceBy(motion, shift, nbQuatOfTurn(turn));
+      far |= nbLength(shift) / motion->size + nbLength(turn) > farMove;
+    }
+  }
+  return far;
+}
+
+/* Solves the rows, whose targets are distances, into the block's displacements. The velocities stay as they are. */
+static void solveDisplacements(nbBlock *block) {
+  nbSystem *system = &block->system;
+  nbVec6 *velocities = system->velocities;
+  double slack = system->slack;
+  system->velocities = block->displacements;
+  nbSolveByNewton(system, true);
+  system->velocities = velocities;
+  system->slack = slack;
+}
+
+static void setRow(nbSystemRow *row, bool enabled, double target) {
+  row->enabled = enabled && row->mobility > 0;
+  row->target = target;
+  row->compliance = row->impulse = 0;
+}
+
+/* The part of a row's error that this sub-step should undo. A small one goes at once. */
+static double correctionOf(const nbDirect *direct, const nbBlockPart *part, const nbBlockRow *row) {
+  double h = direct->substep, error = nbAbsDouble(row->gap);
+  if (part->contact) {
+    return nbMinDouble(error, nbMinDouble(nbCorrectingSpeed(&direct->problem->settings) * h, mostPush * row->scale));
+  }
+  double gradually = error * closingRate * h / (1 + closingRate * h);
+  return nbMaxDouble(gradually, nbMinDouble(error, 0.01 * row->scale));
+}
+
+/* Scales the displacements down until every body's is small, and returns by what factor. */
+static double limitDisplacements(nbBlock *block, double jointCorrection) {
+  double excess = 1;
+  for (int body = 1; body < block->system.bodyCount; body++) {
+    double shift = nbLength(nbUnscaleLinear(block, body, &block->displacements[body]));
+    double turn = nbLength(nbUnscaleAngular(block, body, &block->displacements[body]));
+    excess = nbMaxDouble(excess, turn / mostTurn);
+    excess = nbMaxDouble(excess, shift / (mostShift * block->bodies[body].motion->size + jointCorrection));
+  }
+  for (int body = 1; body < block->system.bodyCount && excess > 1; body++) {
+    block->displacements[body] = nbScale6(&block->displacements[body], 1 / excess);
+  }
+  return excess;
+}
+
+bool nbCorrectPoses(nbDirect *direct) {
+  nbBlock *block = &direct->block;
+  double worst = 0, jointCorrection = 0;
+  for (const nbBlockPart *part = block->parts.items; part < block->parts.items + block->parts.count; part++) {
+    for (int at = part->first; at < part->first + part->count; at++) {
+      const nbBlockRow *kept = &block->rows.items[at];
+      nbSystemRow *row = &block->system.rows.items[at];
+      bool isOpen = row->kind == nbRowStop && kept->gap > 0;
+      double correction = isOpen ? kept->gap : correctionOf(direct, part, kept);
+      setRow(row, !kept->sprung && row->kind != nbRowDrive, kept->gap > 0 ? -correction : correction);
+      if (row->enabled && !isOpen && correction > 0) {
+        worst = nbMaxDouble(worst, nbAbsDouble(kept->gap) / kept->scale);
+        jointCorrection += part->joint && !nbIsZero(kept->given.linear) ? correction : 0;
+      }
+    }
+  }
+  if (!(worst > nbSlop) || !block->isLaidOut) {
+    return false;
+  }
+  solveDisplacements(block);
+  if (limitDisplacements(block, jointCorrection) > 1) { // More sub-steps will get further.
+    direct->goodSubstep = nbMin(direct->goodSubstep, direct->problem->usualSubstep);
+  }
+
+  // Lifting a body is work. Where the error is the integrator's own, the motion has to pay for it.
+  double lifting = 0;
+  for (int body = 1; body < block->system.bodyCount; body++) {
+    nbVec6 force = nbExternalForce(block, body);
+    lifting += nbDot6(&force, &block->displacements[body]);
+  }
+  double payable = 1e-3 * direct->account.atStart;
+  direct->account.supplied += nbClampDouble(lifting, -payable, payable);
+  return nbDisplaceBodies(direct);
+}
+
+void nbLeadSampledForces(nbDirect *direct) {
+  nbBlock *block = &direct->block;
+  dReal dt = direct->problem->dt;
+  bool any = false;
+  for (int body = 1; body < block->system.bodyCount && block->isLaidOut; body++) {
+    const nbMotion *motion = block->bodies[body].motion;
+    if (motion->flags & nbMotionSampled) {
+      nbVec6 force = nbScaleImpulse(block, body, motion->sampledForce, motion->sampledTorque);
+      block->displacements[body] = nbScale6(&force, dt * dt / 2);
+      any = true;
+    }
+  }
+  if (!any) {
+    return;
+  }
+  // What holds now holds against this move too: a loaded contact, friction that sticks, a motor that keeps its speed.
+  for (int at = 0; at < block->rows.count; at++) {
+    const nbBlockRow *kept = &block->rows.items[at];
+    nbSystemRow *row = &block->system.rows.items[at];
+    bool holds = nbRowHolds(block, at);
+    setRow(row, holds || row->kind == nbRowStop, holds ? 0 : -nbMaxDouble(kept->gap, 0));
+    row->kind = holds ? nbRowLock : row->kind;
+    row->compliance = kept->sprung ? kept->given.cfm / dt : 0;
+  }
+  solveDisplacements(block);
+  nbDisplaceBodies(direct);
+}

@@ -1,0 +1,163 @@
+/* A step from start to finish: dWorldQuickStep, dWorldStep and nbWorldAdvance. */
+#include "solver/flight.h"
+#include "stepping/solving.h"
+
+enum { mostUsualSubsteps = 64 };
+
+/* 20 iterations, ODE's default, stand for 240 sub-steps a second. Rounding keeps a float 1/60 at 4. */
+static int leastSubsteps(const nbWorld *world, dReal dt) {
+  dReal wanted = dt * 12 * (dReal)world->iterations + 0.5F;
+  return world->substeps ? world->substeps : (int)nbClamp(wanted, 1, mostUsualSubsteps);
+}
+
+/* The stages that can run out of memory come before those that cannot be taken back. */
+typedef struct Stepping {
+  nbSolving solving;
+  nbMotion **free;
+  nbGeom **geoms;
+} Stepping;
+
+static bool findIslands(Stepping *stepping) {
+  nbSolving *solving = &stepping->solving;
+  nbStep *step = solving->step;
+  nbWorld *world = step->world;
+  if (!nbFindIslands(step)) {
+    return false;
+  }
+  solving->plans = nbZeroedScratchArray(step->scratch, nbPlan, step->islandCount);
+  bool found = solving->plans && nbReserve(world->object.context, world->islands, step->islandCount) &&
+               (step->exact || nbPlanEffort(solving));
+  nbEndPhase(step, &world->stats.islandTime);
+  return found;
+}
+
+static bool solveIslands(nbSolving *solving) {
+  bool solved = solving->step->exact ? nbSolveLikeOde(solving)
+                                     : nbSolveIterativeIslands(solving) && nbSolveDirectIslands(solving) &&
+                                           nbRedoIterativeIslands(solving);
+  nbEndPhase(solving->step, &solving->step->world->stats.solveTime);
+  return solved;
+}
+
+static bool checkMoves(nbSolving *solving) {
+  if (!nbSweeps(solving)) {
+    return true;
+  }
+  nbTouchCounts counts = {0};
+  bool checked = nbStopTunnelling(solving->pass, solving->unchecked.items, solving->unchecked.count, 0, &counts) >= 0 &&
+                 nbSenseCrossings(solving->pass);
+  nbAddCounts(solving->pass, &counts);
+  nbEndPhase(solving->step, &solving->step->world->stats.sweepTime);
+  return checked;
+}
+
+/* A tracked island's contacts are now those that its tracker ended with. */
+static bool replaceTrackedContacts(const nbSolving *solving) {
+  nbStep *step = solving->step;
+  for (int i = 0; i < step->islandCount; i++) {
+    const nbTracker *tracker = solving->plans[i].tracker;
+    if (!tracker) {
+      continue;
+    }
+    NB_EACH_CONTACT(at, step, &step->islands[i]) {
+      step->contacts[at].count = step->contacts[at].isJoint ? step->contacts[at].count : 0;
+    }
+    if (!nbReserveContacts(step, tracker->contacts.count)) {
+      return false;
+    }
+    for (int at = tracker->fixedCount; at < tracker->contacts.count; at++) {
+      step->sources[step->contactCount] = tracker->sources.items[at];
+      step->contacts[step->contactCount] = tracker->contacts.items[at];
+      nbNumberEnds(&step->contacts[step->contactCount++].ends);
+    }
+  }
+  return !solving->pass || nbListPassingContacts(solving->pass);
+}
+
+static bool reserveForFinish(Stepping *stepping) {
+  const nbStep *step = stepping->solving.step;
+  stepping->free = nbScratchArray(step->scratch, nbMotion *, step->world->awake.count);
+  stepping->geoms = nbScratchArray(step->scratch, nbGeom *, step->world->awake.count);
+  return !nbScratchFailed(step->scratch);
+}
+
+/* Kinematic bodies are among these. */
+static void flyFreeBodies(const nbStep *step, nbMotion **free) {
+  int count = 0;
+  for (int at = 0; at < step->world->awake.count; at++) {
+    free[count] = &step->world->awake.items[at]->motion;
+    count += !step->bodies[at].start;
+  }
+  nbFly(free, count, step->world->solver.gravity, step->dt);
+}
+
+static void countCollisionWork(const nbCollision *pass) {
+  nbWorldStats *stats = &pass->step->world->stats;
+  stats->boundsTests = pass->tests < INT32_MAX ? (int)pass->tests : INT32_MAX;
+  stats->narrowTests = pass->narrowTests;
+  stats->recycledPairs = pass->recycled;
+  stats->sweeps = pass->sweeps;
+}
+
+/* `pass` is NULL when the user has collided the geoms. Returns false when out of memory, with no body moved. */
+static bool runStep(nbStep *step, nbCollision *pass) {
+  nbWorld *world = step->world;
+  Stepping stepping = {.solving = {.step = step,
+                                   .pass = pass && pass->root ? pass : NULL,
+                                   .leastSubsteps = leastSubsteps(world, step->dt),
+                                   .spareWork = world->maxWork}};
+  nbSolving *solving = &stepping.solving;
+  world->islands.count = 0;
+
+  bool solved = !pass || nbCollide(pass);
+  solved = solved && nbGatherConstraints(step);
+  solved = solved && findIslands(&stepping);
+  solved = solved && solveIslands(solving);
+  solved = solved && checkMoves(solving);
+  solved = solved && replaceTrackedContacts(solving);
+  solved = solved && reserveForFinish(&stepping);
+  if (!solved) {
+    nbUndoStep(step);
+    return false;
+  }
+  flyFreeBodies(step, stepping.free);
+  nbEndPhase(step, &world->stats.solveTime);
+  nbReportIslands(solving);
+  nbDeliverReports(step);
+  nbValidateStep(solving);
+  nbFinishBodies(step, stepping.geoms);
+  if (pass) {
+    countCollisionWork(pass);
+  }
+  return true;
+}
+
+static int stepWorld(const char *function, nbWorld *world, dReal dt, bool exact) {
+  nbStep step;
+  int result;
+  if (!nbBeginStep(function, &step, world, dt, &result)) {
+    return result;
+  }
+  step.exact = exact;
+  return nbEndStep(function, &step, runStep(&step, NULL));
+}
+
+int dWorldQuickStep(dWorldID world, dReal seconds) { return stepWorld(__func__, world, seconds, false); }
+int dWorldStep(dWorldID world, dReal seconds) { return stepWorld(__func__, world, seconds, true); }
+
+int nbWorldAdvance(dWorldID world, dSpaceID root, dReal dt) {
+  if (world && root &&
+      (!nbCheckSpace(__func__, root) || !nbCheckUnlocked(__func__, nbSpaceGeom(root)) ||
+       !nbCheckSameContext(__func__, &world->object, &nbSpaceGeom(root)->object))) {
+    return 0;
+  }
+  nbStep step;
+  int result;
+  if (!nbBeginStep(__func__, &step, world, dt, &result)) {
+    return result;
+  }
+  step.builtIn = true;
+  step.exact = step.world->pass.stepper == nbStepperExact;
+  nbCollision pass = {.step = &step, .root = root};
+  return nbEndStep(__func__, &step, runStep(&step, &pass));
+}

@@ -1,0 +1,171 @@
+/* Sharing out a step's work.
+ *
+ * Every island gets the least count of sub-steps. What it gets beyond that follows from how it came out in the last
+ * step (see verdict.c), as far as the cap allows. Small islands are served first, so that a large one cannot starve
+ * them.
+ */
+#include "base/sort.h"
+#include "solver/cholesky.h"
+#include "solver/work.h"
+#include "stepping/solving.h"
+
+/* Shares of the cap. What the plan leaves is for the islands that turn out to need more. */
+static const dReal forDoublings = 0.7F, forPlan = 0.9F;
+
+/* While the small islands have no more bodies than this in all, it costs too little to ask which of them need the
+ * direct solver, and all get it. */
+enum { fewBodies = 64 };
+
+enum { workOfCore = 8000 };
+
+static int limitWork(double work) { return work < nbMostWork ? (int)work : nbMostWork; }
+
+int nbWorkOfSubstep(const nbIsland *island) {
+  return nbWorkOfBody * island->bodies.count + nbWorkOfPoint * island->points + nbWorkOfJoint * island->joints.count;
+}
+
+int nbWorkOfDirect(const nbIsland *island, const nbEffort *effort) {
+  double rows = 3.0 * island->points + 5.0 * island->joints.count;
+  return limitWork(nbMaxDouble(effort->work, 3 * nbWorkOfSetUp + 12 * nbWorkOfRow * rows +
+                                                 40.0 * nbWorkOfBody * island->bodies.count));
+}
+
+bool nbSortBySize(const nbStep *step, int *islands, int count) {
+  nbSortItem *items = nbScratchArray(step->scratch, nbSortItem, 2 * count);
+  for (int i = 0; items && i < count; i++) {
+    items[i] = (nbSortItem){(uint64_t)nbWorkOfSubstep(&step->islands[islands[i]]), (uint64_t)islands[i]};
+  }
+  if (items) {
+    nbSort(items, items + count, count);
+  }
+  for (int i = 0; items && i < count; i++) {
+    islands[i] = (int)items[i].value;
+  }
+  return items != NULL;
+}
+
+/* An island may be made of several of the last step's, and a few newcomers must not decide for a heap. */
+static nbEffort recall(const nbStep *step, const nbIsland *island) {
+  nbEffort effort = {.substep = step->dt};
+  int doublings = 0, hold = 0, cooldown = 0, streak = 0, count = island->bodies.count;
+  NB_EACH_BODY(at, step, island) {
+    const nbEffort *own = &step->world->awake.items[at]->effort;
+    effort.substep = own->substep > 0 ? nbMin(effort.substep, own->substep) : effort.substep;
+    effort.work += own->work;
+    effort.coreSag = nbMax(effort.coreSag, own->coreSag);
+    doublings += own->doublings;
+    hold += own->hold;
+    cooldown += own->cooldown;
+    streak += own->streak;
+  }
+  effort.doublings = (uint8_t)((doublings + count / 2) / count);
+  effort.hold = (uint8_t)(hold / count);
+  effort.cooldown = (uint8_t)(cooldown / count);
+  effort.streak = (int8_t)(streak / count);
+  return effort;
+}
+
+static int workOfDoublings(const nbSolving *solving, int island, int doublings) {
+  return limitWork((double)nbWorkOfSubstep(&solving->step->islands[island]) * solving->leastSubsteps *
+                   ((1 << doublings) - 1));
+}
+
+/* Takes the work from what is spare, if that leaves `kept`. */
+static bool afford(nbSolving *solving, nbPlan *plan, int work, int kept) {
+  bool affords = work <= solving->spareWork - kept;
+  solving->spareWork -= affords ? work : 0;
+  plan->wasDenied |= !affords;
+  return affords;
+}
+
+/* Every island gets its first doubling before any gets a second. */
+static void grantDoublings(nbSolving *solving, const int *needy, int count) {
+  int kept = (int)((1 - forDoublings) * (dReal)solving->step->world->maxWork);
+  for (int level = 1; level <= nbMostDoublings; level++) {
+    for (const int *island = needy; island < needy + count; island++) {
+      nbPlan *plan = &solving->plans[*island];
+      int more = workOfDoublings(solving, *island, level) - workOfDoublings(solving, *island, level - 1);
+      if (plan->effort.doublings >= level && plan->doublings == level - 1 && afford(solving, plan, more, kept)) {
+        plan->doublings = level;
+      }
+    }
+  }
+}
+
+static void grantDirectSolves(nbSolving *solving, const int *needy, int count, bool allSmallOnes) {
+  int kept = (int)((1 - forPlan) * (dReal)solving->step->world->maxWork);
+  for (const int *at = needy; at < needy + count; at++) {
+    const nbIsland *island = &solving->step->islands[*at];
+    nbPlan *plan = &solving->plans[*at];
+    bool wants = plan->effort.hold > 0 || (allSmallOnes && island->bodies.count <= nbSmallIsland);
+    int work = nbWorkOfDirect(island, &plan->effort);
+    if (wants && plan->effort.cooldown == 0 && island->bodies.count <= nbMaxFactoredBodies &&
+        afford(solving, plan, work - workOfDoublings(solving, *at, plan->doublings), kept)) {
+      plan->method = nbIslandDirect;
+      plan->reservedWork = work;
+      plan->wasDenied = false;
+    } else if (plan->effort.coreSag > 0 && afford(solving, plan, workOfCore, kept)) {
+      plan->coreSag = plan->effort.coreSag;
+      plan->reservedWork = workOfCore;
+    }
+  }
+}
+
+bool nbPlanEffort(nbSolving *solving) {
+  const nbStep *step = solving->step;
+  int *needy = nbScratchArray(step->scratch, int, step->islandCount), count = 0, inSmallIslands = 0;
+  for (int i = 0; i < step->islandCount; i++) {
+    inSmallIslands += step->islands[i].bodies.count <= nbSmallIsland ? step->islands[i].bodies.count : 0;
+  }
+  for (int i = 0; needy && i < step->islandCount; i++) {
+    const nbEffort *effort = &solving->plans[i].effort;
+    solving->plans[i].effort = recall(step, &step->islands[i]);
+    needy[count] = i;
+    count += inSmallIslands <= fewBodies || effort->hold > 0 || effort->doublings > 0 || effort->coreSag > 0;
+  }
+  if (!needy || !nbSortBySize(step, needy, count)) {
+    return false;
+  }
+  grantDoublings(solving, needy, count);
+  grantDirectSolves(solving, needy, count, inSmallIslands <= fewBodies);
+  return true;
+}
+
+/* ---- After the step ---- */
+
+static void reportIsland(const nbStep *step, const nbIsland *island, const nbPlan *plan) {
+  nbWorld *world = step->world;
+  nbEffort effort = plan->effort;
+  effort.step = world->stepCount;
+  effort.island = world->islands.count;
+  effort.work /= (dReal)island->bodies.count;
+  NB_EACH_BODY(at, step, island) { world->awake.items[at]->effort = effort; }
+
+  nbIslandInfo info = {.body = world->awake.items[island->bodies.first]->object.id,
+                       .bodies = island->bodies.count,
+                       .manifolds = plan->tracker ? plan->tracker->contacts.count : island->contacts.count,
+                       .joints = island->joints.count,
+                       .method = (int)plan->method,
+                       .substeps = plan->substeps,
+                       .capped = plan->wasDenied && plan->isPoor,
+                       .error = nbIsFinite(plan->error) ? plan->error : 0};
+  world->islands.items[world->islands.count++] = info;
+  world->stats.islands++;
+  world->stats.cappedIslands += info.capped;
+  world->stats.mostSubsteps = nbMaxInt(world->stats.mostSubsteps, info.substeps);
+  world->stats.error = nbMax(world->stats.error, info.error);
+  if (step->trace) {
+    const float values[] = {info.bodies, info.manifolds, info.joints, info.substeps, info.error, info.capped};
+    memcpy(nbTraceAdd(step->trace, nbTraceIsland, (uint32_t)info.method, info.body, 0), values, sizeof values);
+  }
+}
+
+void nbReportIslands(const nbSolving *solving) {
+  const nbStep *step = solving->step;
+  step->world->stats.work = step->world->maxWork - solving->spareWork;
+  for (int i = 0; i < step->islandCount; i++) {
+    if (step->islands[i].bodies.count > 0) {
+      reportIsland(step, &step->islands[i], &solving->plans[i]);
+    }
+  }
+}

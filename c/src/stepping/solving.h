@@ -1,0 +1,140 @@
+/* Solving a step's islands, each with the effort that it needs. */
+#pragma once
+
+#include "collision/tracker.h"
+#include "solver/iterative.h"
+
+/* Each doubling of the iterative solver's sub-steps makes its springs four times as stiff. */
+enum { nbMostDoublings = 5 };
+
+/* An island of up to so many bodies costs little whichever way it is solved. */
+enum { nbSmallIsland = 12 };
+
+/* What is to be done with an island, and what came of it. */
+typedef struct nbPlan {
+  nbEffort effort; /* What its bodies remember. Each solve brings it up to date. */
+
+  nbIslandMethod method;
+  int doublings;
+  dReal coreSag;    /* See nbIterativeOptions. */
+  int reservedWork; /* For a direct solve that is still to come. */
+  bool needsRedo;   /* The result in hand is too poor to keep, if better can be afforded. */
+  bool wasDenied;   /* The cap has refused it something. */
+
+  bool isPoor; /* The result in hand is outside the tolerances. */
+  int substeps;
+  dReal error;
+  const nbTracker *tracker; /* If it has had one, that has its contacts. */
+} nbPlan;
+
+typedef struct nbSolving {
+  nbStep *step;
+  nbCollision *pass; /* NULL unless the built-in pass has geoms to collide. */
+  int leastSubsteps;
+  int spareWork; /* What the cap has left. The last solve may take it under 0. */
+  nbPlan *plans; /* By island. */
+  nbArray(nbUncheckedMove) unchecked;
+} nbSolving;
+
+static inline bool nbSweeps(const nbSolving *solving) { return solving->pass && solving->step->world->pass.sweeping; }
+
+/* ---- problems.c. Here and below, a function that returns a bool returns false when out of memory. ---- */
+
+/* Makes one problem of these islands. Their contacts and joints are copied, island after island. The bodies' starts
+ * are saved, if they have not been yet. */
+bool nbPackProblem(const nbSolving *solving, const int *islands, int count, nbScratch *scratch, nbProblem *problem);
+
+/* Puts an island back to the start of the step. Manifolds that a tracker may have replaced are left to the next one. */
+void nbUndoSolve(nbSolving *solving, int island, bool mayBeTracked);
+
+/* Puts back every body that has been moved. */
+void nbUndoStep(const nbStep *step);
+
+/* Counts a solve in the statistics and the trace. `method` is an nbSolve* flag. */
+void nbNoteSolve(const nbStep *step, const nbProblem *problem, uint32_t method, int substeps, int colours, int rows);
+
+/* ---- effort.c ---- */
+
+/* Chooses each island's method and sub-steps from what it needed in the last step, within the cap. */
+bool nbPlanEffort(nbSolving *solving);
+
+/* The work of one sub-step of the iterative solver. */
+int nbWorkOfSubstep(const nbIsland *island);
+
+/* A guess at the work of solving the island directly. */
+int nbWorkOfDirect(const nbIsland *island, const nbEffort *effort);
+
+/* Sorts island numbers by the islands' sizes, the smallest first. */
+bool nbSortBySize(const nbStep *step, int *islands, int count);
+
+/* Leaves each island's effort with its bodies, and its result in the world's reports. The room has been reserved. */
+void nbReportIslands(const nbSolving *solving);
+
+/* ---- outcome.c ---- */
+
+/* One island's part of a problem that the iterative solver has just solved. */
+typedef struct nbSolvedIsland {
+  int island;
+  const nbContact *contacts;
+  const nbJointLink *joints;
+  int contactCount;
+  const nbBodyEnergy *energies; /* By the problem's bodies. */
+  const nbSavedMotion *starts;  /* The same, or NULL if the solve began with the step. */
+  dReal duration;
+} nbSolvedIsland;
+
+/* The error that an island is allowed, as a share of the size of its bodies; see nbStrain. */
+#define nbTolerance 0.01F
+
+/* How an iterative solve came out. */
+typedef struct nbOutcome {
+  dReal error, sag; /* The worst of any constraint. */
+  int loaded;       /* Constraints that sag by more than the tolerance at the least sub-steps. */
+  int overloaded[nbMostDoublings +
+                 1];  /* Those that would sag by more than nbCrowdTolerance, by the count of doublings. */
+  double energyError; /* As a share of the kinetic energy. */
+  bool hasStrayed;    /* Some body has left the way for which its contacts were found. */
+  bool hasSampledForce;
+} nbOutcome;
+
+/* Where many constraints bear a load, each may give this much. */
+#define nbCrowdTolerance 0.06F
+
+/* Measures the outcome, puts the island's energy right, gives sampled forces their lead, and lists the moves that need
+ * checking. `sources` are those of the contacts, or NULL for the island's own. */
+bool nbConcludeSolve(nbSolving *solving, const nbSolvedIsland *solved, const nbContactSource *sources,
+                     nbOutcome *outcome);
+
+/* Takes energy out of an island that has been solved as a problem of its own, or puts a little back. */
+void nbCorrectEnergy(const nbProblem *problem, double excess);
+
+/* ---- verdict.c ---- */
+
+/* Decides from an outcome whether the island is to be solved again, and what it needs in the next step. */
+void nbJudgeIterative(const nbSolving *solving, int island, const nbOutcome *outcome);
+
+/* Decides what it needs in the next step, after a direct solve. */
+void nbJudgeDirect(const nbSolving *solving, int island, dReal sag, bool finished, int work);
+
+/* ---- iterative_islands.c ---- */
+
+/* Solves every island that is planned for the iterative solver. */
+bool nbSolveIterativeIslands(nbSolving *solving);
+
+/* Solves again, with more effort, those that came out too poor and are not for the direct solver. */
+bool nbRedoIterativeIslands(nbSolving *solving);
+
+/* ---- direct_islands.c ---- */
+
+/* Solves the islands that are planned for the direct solver, and those that have turned out to need it. */
+bool nbSolveDirectIslands(nbSolving *solving);
+
+/* ---- world_step.c ---- */
+
+/* dWorldStep's way: moves every awake body. */
+bool nbSolveLikeOde(nbSolving *solving);
+
+/* ---- validation.c ---- */
+
+/* In the build for the tests, checks what must hold once every body has moved. */
+void nbValidateStep(const nbSolving *solving);
