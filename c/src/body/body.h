@@ -43,17 +43,22 @@ typedef struct nbAppliedForce {
   bool startedFromRest; /* And it has not changed since. */
 } nbAppliedForce;
 
+enum { nbLossMemory = 30 };
+
 /* What a body's island needed in its last step. Islands are found afresh in each step, so their bodies remember. */
 typedef struct nbEffort {
   uint32_t step;     /* The last in which it was in one. */
   int island;        /* Its place in the reports of that step. */
   dReal substep;     /* s: a good length for the direct solver, or 0 if that has not been used. */
   dReal work;        /* This body's share of what the direct solver took. */
+  dReal surplus;     /* J: its share of the energy that the iterative solver has made, and that may yet prove lent. */
   dReal coreSag;     /* If not 0, it needs a core; see nbIterativeOptions. */
   uint8_t hold;      /* Steps for which the iterative solver is not tried. */
   uint8_t cooldown;  /* Steps for which the direct one is not. */
   uint8_t doublings; /* Of the iterative solver's sub-steps. */
-  int8_t streak;     /* Steps in a row that have asked for more doublings, or if negative, for fewer. */
+  uint8_t lossTimer; /* Counts down from nbLossMemory after friction or a blow has acted. */
+  uint8_t overloadStreak; /* Steps in a row in which its load has been too much for a few doublings. */
+  int8_t streak;          /* Steps in a row that have asked for more doublings, or if negative, for fewer. */
 } nbEffort;
 
 /* In the order of use, so that position, rotation and velocities share a cache line, as does what a pair asks about. */

@@ -313,6 +313,7 @@ bool nbMeasurePair(const nbStep *step, nbPair *pair, const nbOutlook *outlook, d
   uint8_t claims[2 * nbMostPatches];
   nbRenewal renewal = {.fresh = measurement.fresh,
                        .count = measurement.count,
+                       .rotation = pair->motions[0] ? nbLoad(pair->motions[0]->quaternion) : (nbWide){1, 0, 0, 0},
                        .origin = measurement.placed.origin,
                        .time = outlook->time,
                        .secondMoves = nbIsDynamic(pair->geoms[1]->body),

@@ -37,6 +37,9 @@ static inline dReal nbPairScale(const nbGeom *a, const nbGeom *b) {
 /* Finds the step's contacts, and wakes the bodies that they disturb. */
 bool nbCollide(nbCollision *pass);
 
+/* In seams.c: whether a manifold that has just been measured is worth the test for a seam. */
+bool nbMayBeSeam(nbPair *pair, int manifold);
+
 /* One manifold of a pair as a contact, with the world's surface, and with its ends numbered by nbNumberEnds. */
 NB_INLINE nbContact nbContactOf(const nbStep *step, nbPair *pair, int manifold) {
   nbContact contact = {.ends.motion = {pair->motions[0], pair->motions[1]},
@@ -49,12 +52,9 @@ NB_INLINE nbContact nbContactOf(const nbStep *step, nbPair *pair, int manifold) 
 }
 
 NB_INLINE nbContactSource nbSourceOf(nbPair *pair, int manifold) {
-  const nbManifold *kept = &nbManifoldsOf(pair)[manifold];
-  bool isNew = !(pair->flags & nbContactRecycled);
-  for (int i = 0; isNew && i < kept->count; i++) {
-    isNew = kept->points[i].normalForce == 0;
-  }
-  return (nbContactSource){.pair = pair, .isNew = isNew, .isFast = pair->isFast};
+  return (nbContactSource){.pair = pair,
+                           .mayBeSeam = !(pair->flags & nbContactRecycled) && nbMayBeSeam(pair, manifold),
+                           .isFast = pair->isFast};
 }
 
 /* Adds the passing contacts to the step's. */
@@ -174,9 +174,11 @@ typedef struct nbUncheckedMove {
   const nbSavedMotion *start;
 } nbUncheckedMove;
 
-/* Takes back each of these moves, which began `time` into the step, as far as it passed into a solid. Returns how many
- * it took back, or -1 when out of memory. */
-int nbStopTunnelling(nbCollision *pass, const nbUncheckedMove *moves, int count, dReal time, nbTouchCounts *counts);
+/* Takes back each of these moves, which began `time` into the step, as far as it passed into a solid. */
+bool nbStopTunnelling(nbCollision *pass, const nbUncheckedMove *moves, int count, dReal time, nbTouchCounts *counts);
+
+/* Sets `*found` if any of these moves, which began with the step, has run into a solid. It moves nothing. */
+bool nbFindTunnelling(nbCollision *pass, const nbUncheckedMove *moves, int count, bool *found, nbTouchCounts *counts);
 
 /* ---- materials.c ---- */
 

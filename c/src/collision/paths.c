@@ -54,14 +54,6 @@ nbTrajectory nbForeseenPath(const nbBody *body, nbVec3 origin, dReal time, bool 
   return path;
 }
 
-/* The shortest turn from one rotation to another, as a vector. */
-static nbVec3 turnBetween(nbQuat from, nbQuat to) {
-  nbQuat turn = nbQuatMul(to, nbConjugate(from));
-  nbVec3 axis = nbScale(nbVec(turn.x, turn.y, turn.z), turn.w < 0 ? -1 : 1);
-  dReal sine = nbLength(axis);
-  return nbScale(axis, sine > 1e-3F ? 2 * nbAtan2(sine, nbAbs(turn.w)) / sine : 2);
-}
-
 nbTrajectory nbChordFrom(const nbSavedMotion *start, const nbBody *body, nbVec3 origin, dReal duration) {
   nbFrame from = {nbAdd(nbSub(nbPosition(&start->pose), origin), nbVecFrom(start->residual)),
                   nbQuatFrom(start->quaternion)};
@@ -69,7 +61,7 @@ nbTrajectory nbChordFrom(const nbSavedMotion *start, const nbBody *body, nbVec3 
   return (nbTrajectory){.position = from.position,
                         .velocity = nbScale(nbSub(to.position, from.position), 1 / duration),
                         .rotation = from.rotation,
-                        .spin = nbScale(turnBetween(from.rotation, to.rotation), 1 / duration)};
+                        .spin = nbScale(nbTurnBetween(from.rotation, to.rotation), 1 / duration)};
 }
 
 nbTrajectory nbKnownPath(const nbStep *step, const nbBody *body, nbVec3 origin, dReal time) {

@@ -127,12 +127,19 @@ static int *firstSideOf(const nbCollision *pass, const nbContact *contact, int s
   return contact->ends.index[side] ? &pass->firstSides[contact->ends.index[side]] : NULL;
 }
 
-static bool hasPushed(const nbManifold *manifold) {
-  bool pushed = false;
-  for (int i = 0; i < manifold->count; i++) {
-    pushed |= manifold->points[i].normalImpulse > 0;
+/* A heap has thousands of new contacts in each step, so between two dynamic bodies only those that close are tested. */
+bool nbMayBeSeam(nbPair *pair, int index) {
+  const nbManifold *manifold = &nbManifoldsOf(pair)[index];
+  const nbWorld *world = nbBodyOf(pair->motions[0])->world;
+  bool closes = pair->isPrecise || !nbIsDynamic(nbBodyOf(pair->motions[1]));
+  for (const nbContactPoint *point = manifold->points; point < manifold->points + manifold->count; point++) {
+    if (point->normalForce > 0 || point->normalImpulse > 0) {
+      return false;
+    }
+    dReal travel = -nbDot(nbSlip(pair->motions, point), manifold->normal) * world->pass.dt;
+    closes |= travel > nbMax(point->separation - nbRestingGap * pair->scale, 0) + flush / 4 * pair->scale;
   }
-  return pushed;
+  return closes && !pair->isCustom;
 }
 
 static void smooth(const nbCollision *pass, nbContact *contacts, nbContactSource *sources, int at, const int *nextSides,
@@ -154,38 +161,40 @@ static void smooth(const nbCollision *pass, nbContact *contacts, nbContactSource
   }
 }
 
-bool nbSmoothSeams(nbCollision *pass, nbContact *contacts, nbContactSource *sources, int count, nbTouchCounts *counts) {
-  bool anyNew = false;
+/* Sets the entry of each body that has a contact to test. Returns whether there is any. */
+static bool markBodies(const nbCollision *pass, const nbContact *contacts, const nbContactSource *sources, int count,
+                       int mark) {
+  bool any = false;
   for (int i = 0; i < count; i++) {
-    anyNew |= sources[i].isNew;
-  }
-  if (!anyNew || count < 2) {
-    return true;
-  }
-  nbScratch *scratch = pass->step->scratch;
-  pass->firstSides =
-      pass->firstSides ? pass->firstSides : nbZeroedScratchArray(scratch, int, nbBodyCount(pass->step->world) + 1);
-  int *nextSides = nbScratchArray(scratch, int, 2 * count);
-  if (nbScratchFailed(scratch)) {
-    return false;
-  }
-  for (int number = 1; number <= 2 * count; number++) {
-    int *first = firstSideOf(pass, &contacts[(number - 1) / 2], (number - 1) % 2);
-    if (first) {
-      nextSides[number - 1] = *first ? *first : endOfList;
-      *first = number;
+    for (int side = 0; sources[i].mayBeSeam && side < 2; side++) {
+      pass->firstSides[contacts[i].ends.index[side]] = contacts[i].ends.index[side] ? mark : 0;
+      any = true;
     }
   }
-  for (int i = 0; i < count; i++) {
-    if (sources[i].isNew && contacts[i].count > 0 && !hasPushed(contacts[i].manifold) && !sources[i].pair->isCustom) {
+  return any;
+}
+
+bool nbSmoothSeams(nbCollision *pass, nbContact *contacts, nbContactSource *sources, int count, nbTouchCounts *counts) {
+  nbScratch *scratch = pass->step->scratch;
+  if (count < 2) {
+    return true;
+  }
+  pass->firstSides =
+      pass->firstSides ? pass->firstSides : nbZeroedScratchArray(scratch, int, nbBodyCount(pass->step->world) + 1);
+  if (!pass->firstSides || !markBodies(pass, contacts, sources, count, endOfList)) {
+    return pass->firstSides != NULL;
+  }
+  int *nextSides = nbScratchArray(scratch, int, 2 * count);
+  for (int number = 1; nextSides && number <= 2 * count; number++) {
+    int *first = &pass->firstSides[contacts[(number - 1) / 2].ends.index[(number - 1) % 2]];
+    nextSides[number - 1] = *first;
+    *first = *first ? number : 0;
+  }
+  for (int i = 0; nextSides && i < count; i++) {
+    if (sources[i].mayBeSeam && contacts[i].count > 0) {
       smooth(pass, contacts, sources, i, nextSides, counts);
     }
   }
-  for (int number = 0; number < 2 * count; number++) {
-    int *first = firstSideOf(pass, &contacts[number / 2], number % 2);
-    if (first) {
-      *first = 0;
-    }
-  }
-  return true;
+  markBodies(pass, contacts, sources, count, 0);
+  return nextSides != NULL;
 }

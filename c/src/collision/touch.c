@@ -109,7 +109,6 @@ NB_INLINE bool update(const nbStep *step, nbPair *pair, const nbMotion *first, c
   }
   pair->offset = offset;
   pair->residual = residual;
-  pair->rotations[0] = rotation1;
   pair->rotations[1] = rotation2;
   pair->slack = 0;
   if (!nbMeasurePair(step, pair, outlook, travel, trace, counts)) {

@@ -7,8 +7,9 @@
 
 #include "solver/flight.h"
 
-/* A share of the pair's scale. The straight way cuts corners, so a lesser overlap proves nothing. */
-static const dReal deepOverlap = 0.5F;
+/* Shares of the pair's scale: the overlap at which a body is put back, and that at which it is worth solving again. The
+ * straight way cuts corners, so a lesser one proves nothing. */
+static const dReal deepOverlap = 0.5F, doubtfulOverlap = 0.25F;
 
 /* A body that is carried along by a moving solid may be carried into another. In the last round only still ones count.
  */
@@ -16,7 +17,7 @@ enum { rounds = 3 };
 
 typedef struct Guard {
   nbCollision *pass;
-  dReal time, duration;
+  dReal time, duration, overlap;
   const nbSavedMotion **starts; /* By awake index, for the bodies whose moves began at `time`. */
   nbGeomList neighbours;
   nbTouchCounts *counts;
@@ -42,10 +43,10 @@ static void sweepAgainst(const Guard *guard, nbGeom *geom, const nbMovingShape *
   nbTrajectory path = pathOf(guard, other->body, origin);
   nbMovingShape obstacle = nbMovingGeom(other, origin, &path);
   dReal scale = nbPairScale(geom, other);
-  if ((stillOnly && !isStill(&path)) || !(nbRelativeTravel(moving, &obstacle, first->time) > deepOverlap * scale)) {
+  if ((stillOnly && !isStill(&path)) || !(nbRelativeTravel(moving, &obstacle, first->time) > guard->overlap * scale)) {
     return;
   }
-  nbSweepQuery query = {moving, &obstacle, first->time, nbNearGap * scale, deepOverlap * scale, .mayTouch = true};
+  nbSweepQuery query = {moving, &obstacle, first->time, nbNearGap * scale, guard->overlap * scale, .mayTouch = true};
   nbSweepResult deep = nbSweepForPass(geom, other, &query);
   guard->counts->sweeps++;
   guard->counts->sweepTests += deep.tests;
@@ -125,9 +126,21 @@ static bool noteStrays(Guard *guard, const nbUncheckedMove *moves, int count) {
   return noted;
 }
 
-int nbStopTunnelling(nbCollision *pass, const nbUncheckedMove *moves, int count, dReal time, nbTouchCounts *counts) {
+bool nbFindTunnelling(nbCollision *pass, const nbUncheckedMove *moves, int count, bool *found, nbTouchCounts *counts) {
+  Guard guard = {.pass = pass, .duration = pass->step->dt, .overlap = doubtfulOverlap, .counts = counts};
+  bool looked = noteStrays(&guard, moves, count);
+  *found = false;
+  for (const nbUncheckedMove *move = moves; looked && !*found && move < moves + count; move++) {
+    Meeting meeting;
+    looked = findFirstMeeting(&guard, move->body, nbPosition(&move->start->pose), false, &meeting);
+    *found = meeting.geoms[0] != NULL;
+  }
+  return looked;
+}
+
+bool nbStopTunnelling(nbCollision *pass, const nbUncheckedMove *moves, int count, dReal time, nbTouchCounts *counts) {
   const nbStep *step = pass->step;
-  Guard guard = {.pass = pass, .time = time, .duration = step->dt - time, .counts = counts};
+  Guard guard = {.pass = pass, .time = time, .duration = step->dt - time, .overlap = deepOverlap, .counts = counts};
   if (time > 0 && count > 0) {
     guard.starts = nbZeroedScratchArray(step->scratch, const nbSavedMotion *, step->world->awake.count);
     for (int i = 0; guard.starts && i < count; i++) {
@@ -135,20 +148,18 @@ int nbStopTunnelling(nbCollision *pass, const nbUncheckedMove *moves, int count,
     }
   }
   if (nbScratchFailed(step->scratch) || !noteStrays(&guard, moves, count)) {
-    return -1;
+    return false;
   }
-  int stopped = 0;
   for (const nbUncheckedMove *move = moves; move < moves + count; move++) {
     nbVec3 origin = nbPosition(&move->start->pose);
     bool goesOn = true;
     for (int round = 0; round < rounds && goesOn; round++) {
       Meeting meeting;
       if (!findFirstMeeting(&guard, move->body, origin, round == rounds - 1, &meeting)) {
-        return -1;
+        return false;
       }
-      stopped += round == 0 && meeting.geoms[0];
       goesOn = meeting.geoms[0] && takeBack(&guard, move->body, origin, &meeting);
     }
   }
-  return stopped;
+  return true;
 }

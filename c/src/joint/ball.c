@@ -9,6 +9,15 @@ static int buildRows(const void *joint, const nbFrame *frame1, const nbFrame *fr
 static const nbLinkageClass ball = {
     .base = {dJointTypeBall, "ball", sizeof(nbLinkage), buildRows, nbRefitLinkage, NULL}, .keepsSoftness = true};
 
+bool nbIsPivot(const nbPersistentJoint *joint) {
+  if (joint->joint.type != &ball.base) {
+    return false;
+  }
+  nbRow lock;
+  nbLockRow(&(nbJointFrames){.joint = (const nbLinkage *)joint}, (nbRow){0}, &lock);
+  return !nbIsSprung(&lock);
+}
+
 dJointID dJointCreateBall(dWorldID world, dJointGroupID group) {
   return nbCreateLinkage(__func__, world, group, &ball);
 }

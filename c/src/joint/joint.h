@@ -82,6 +82,9 @@ static inline bool nbAreJointed(const nbBody *a, const nbBody *b) {
   return false;
 }
 
+/* See nbJointLink. */
+bool nbIsPivot(const nbPersistentJoint *joint);
+
 /* Detaches every joint of a body that is about to go. */
 void nbDetachJoints(nbBody *body);
 

@@ -1,6 +1,7 @@
 #include "joint/rows.h"
 
 #include "joint/turns.h"
+#include "math/precise.h"
 #include "math/trig.h"
 
 #include <nestbox/joint.h>
@@ -15,9 +16,10 @@ nbVec3 nbMiddleOf(const nbJointFrames *posed) {
   return nbScale(nbAdd(posed->frames[0].position, posed->frames[1].position), 0.5F);
 }
 
-/* From anchor 2 to anchor 1. The centres are subtracted first, which is exact for neighbours far from the origin. */
+/* From anchor 2 to anchor 1. In double, since far from the origin it is the small sum of large parts. */
 static nbVec3 anchorOffset(const nbJointFrames *posed, nbVec3 arm1, nbVec3 arm2) {
-  return nbAdd(nbSub(posed->frames[0].position, posed->frames[1].position), nbSub(arm1, arm2));
+  return nbRounded(
+      nbPreciseAdd(nbDifference(posed->frames[0].position, posed->frames[1].position), nbDifference(arm1, arm2)));
 }
 
 /* The turn of body 1 away from the rest pose, in its own frame, by the shorter way. */

@@ -71,3 +71,10 @@ nbQuat nbQuatAbout(nbVec3 axis, dReal angle) {
   nbVec3 part = nbScale(axis, nbSin(angle / 2));
   return (nbQuat){nbCos(angle / 2), part.x, part.y, part.z};
 }
+
+nbVec3 nbTurnBetween(nbQuat from, nbQuat to) {
+  nbQuat turn = nbQuatMul(to, nbConjugate(from));
+  nbVec3 axis = nbScale(nbVec(turn.x, turn.y, turn.z), turn.w < 0 ? -1 : 1);
+  dReal sine = nbLength(axis);
+  return nbScale(axis, sine > 0.03F ? 2 * nbAtan2(sine, nbAbs(turn.w)) / sine : 2 + sine * sine / 3);
+}

@@ -20,3 +20,6 @@ dReal nbWrapAngle(dReal angle);
 
 /* A turn about a unit axis. */
 nbQuat nbQuatAbout(nbVec3 axis, dReal angle);
+
+/* The shortest turn from one rotation to another, as its axis times its angle. */
+nbVec3 nbTurnBetween(nbQuat from, nbQuat to);

@@ -7,7 +7,9 @@ bool nbStartBlock(nbBlock *block, const nbProblem *problem, nbScratch *scratch, 
   nbVec6 *vectors = nbZeroedScratchArray(scratch, nbVec6, 7 * count);
   *block = (nbBlock){.problem = problem,
                      .bodies = nbScratchArray(scratch, nbBlockBody, count),
-                     .system = {.scratch = scratch, .rootInverseMasses = nbScratchArray(scratch, double, count)}};
+                     .system = {.scratch = scratch,
+                                .mostWork = nbMostWork,
+                                .rootInverseMasses = nbScratchArray(scratch, double, count)}};
   if (nbScratchFailed(scratch)) {
     return false;
   }
@@ -132,14 +134,10 @@ static int buildJointRows(const nbBlockPart *part, const nbPlacement placements[
   return part->joint->buildRows(part->joint->joint, &frames[0], &frames[1], rows);
 }
 
-void nbPredictRows(const nbBlock *block, const nbBlockPart *part, const nbPlacement *placements, dReal ahead,
-                   nbRow *rows) {
-  if (part->contact) {
-    nbContactRows(&block->problem->settings, part->contact, part->point, ahead, rows);
-  } else {
-    const nbPlacement ends[] = {placements[part->ends.index[0]], placements[part->ends.index[1]]};
-    buildJointRows(part, ends, block->time + ahead, rows);
-  }
+void nbPredictJoint(const nbBlock *block, const nbBlockPart *part, const nbPlacement *placements, dReal ahead,
+                    nbRow *rows) {
+  const nbPlacement ends[] = {placements[part->ends.index[0]], placements[part->ends.index[1]]};
+  buildJointRows(part, ends, block->time + ahead, rows);
 }
 
 static double storedForce(const nbBlockPart *part, int index, const nbRow *row) {
@@ -207,7 +205,7 @@ bool nbAddBlockContact(nbBlock *block, nbContact *contact, const int bodies[2]) 
                       .contact = contact};
   for (; part.point < contact->count; part.point++) {
     nbRow rows[nbMaxPointRows];
-    part.count = nbContactRows(&block->problem->settings, contact, part.point, 0, rows);
+    part.count = nbContactRows(&block->problem->settings, contact, part.point, rows);
     if (!addPart(block, part, rows, contact->scale)) {
       return false;
     }
@@ -225,7 +223,7 @@ bool nbAddBlockJoint(nbBlock *block, nbJointLink *joint, const int bodies[2]) {
   }
   nbRow rows[nbMaxJointRows];
   part.count = buildJointRows(&part, placements, block->time, rows);
-  return addPart(block, part, rows, nbJointScale(&part.ends));
+  return addPart(block, part, rows, joint->scale);
 }
 
 bool nbLayOutBlock(nbBlock *block, int mostWork) {

@@ -37,11 +37,12 @@ typedef struct nbImpactRole {
 /* What the block keeps beside each row of its system. */
 typedef struct nbBlockRow {
   nbRow given;
-  double gap;    /* The given error, kept up to date as the bodies are moved. */
-  double scale;  /* What its tolerances are shares of: a length, or one radian. */
-  double wanted; /* The speed that it wants of its dynamic ends, with the kinematic ones taken into account. */
-  double force;  /* As the last solve ended. */
-  double total;  /* The impulse that has not been recorded yet. */
+  double gap;        /* The given error, kept up to date as the bodies are moved. */
+  double scale;      /* What its tolerances are shares of: a length, or one radian. */
+  double wanted;     /* The speed that it wants of its dynamic ends, with the kinematic ones taken into account. */
+  double flatTarget; /* What the direct solver would ask of it if it did not curve. */
+  double force;      /* As the last solve ended. */
+  double total;      /* The impulse that has not been recorded yet. */
   bool sprung, heldBefore;
   nbImpactRole role;
 } nbBlockRow;
@@ -82,9 +83,9 @@ bool nbAddBlockJoint(nbBlock *block, nbJointLink *joint, const int bodies[2]);
 /* Prepares for Newton's method, unless one factorisation would take more than `mostWork`. */
 bool nbLayOutBlock(nbBlock *block, int mostWork);
 
-/* Writes a part's rows as they will be `ahead` seconds on, with its bodies at `placements`, which are by body. */
-void nbPredictRows(const nbBlock *block, const nbBlockPart *part, const nbPlacement *placements, dReal ahead,
-                   nbRow *rows);
+/* Writes a joint's rows as they will be `ahead` seconds on, with its bodies at `placements`, which are by body. */
+void nbPredictJoint(const nbBlock *block, const nbBlockPart *part, const nbPlacement *placements, dReal ahead,
+                    nbRow *rows);
 
 /* The speed of a row's kinematic ends. */
 dReal nbDriftOf(const nbEnds *ends, const nbRow *row);

@@ -144,9 +144,11 @@ static void prepareTargets(const nbIterative *solver, const nbContact *contact, 
     const nbContactPoint *point = &contact->manifold->points[i];
     nbVec3 support = contact->ends.index[1] ? nbVec(0, 0, 0) : nbPointVelocity(motions[1], point->arm2);
     // The rows stay as they are, so their targets make up for what the true slip gains as the point travels.
-    nbContactPlace later = nbExtrapolateContact(contact, i, solver->options.duration);
-    nbVec3 gain = nbSub(nbCross(nbSpinOf(motions[0]), nbSub(later.arm1, point->arm1)),
-                        nbCross(nbSpinOf(motions[1]), nbSub(later.arm2, point->arm2)));
+    nbVec3 gain = nbVec(0, 0, 0);
+    if (nbContactTravels(contact, i)) {
+      nbContactMove move = nbSteadyMove(&contact->ends, solver->options.duration);
+      gain = nbScale(nbSub(nbForecastContact(contact, i, &move).meanSlip, nbSlip(motions, point)), 2);
+    }
     for (int row = 0; row < 3; row++) {
       targets[i].speeds[row][lane] = laws[row].velocity + nbDot(support, axes[row]);
       targets[i].rates[row][lane] = -nbDot(gain, axes[row]) / solver->options.duration;
@@ -347,18 +349,22 @@ static void storeRolling(nbContactBatch *batch, const Lanes *lanes) {
 }
 
 typedef struct WideStrain {
-  nbWide error, acceleration;
-  nbMask dissipates;
+  nbWide error, stored;
+  nbWide acceleration; /* That a lasting load would give. */
+  nbMask dissipates, isNew;
 } WideStrain;
 
 /* An overlap that was there from the start is no fault of this solve, so only as much of it counts as the load
  * explains, or as has been added. */
-NB_INLINE void addStrain(const nbIterative *solver, const nbNormalRow *row, nbWide sagOfUnit, WideStrain *strain) {
-  nbWide acceleration = row->total * nbWideInverse(row->mass) / solver->options.duration, zero = nbSplat(0);
+NB_INLINE void addStrain(const nbIterative *solver, const nbNormalRow *row, nbWide sagOfUnit, nbWide forceBefore,
+                         WideStrain *strain) {
+  nbWide mobility = nbWideInverse(row->mass), acceleration = row->total * mobility / solver->options.duration,
+         zero = nbSplat(0);
   nbWide added = nbWideMin(row->startSeparation, zero) - row->separation;
   nbWide error = nbWideMin(-row->separation, nbWideMax(acceleration * sagOfUnit, added));
   strain->error = nbWideMax(strain->error, nbKeep(row->mass > 0, error));
-  strain->acceleration = nbWideMax(strain->acceleration, acceleration);
+  strain->stored += row->total * nbWideMax(error, zero) / solver->options.duration;
+  strain->acceleration = nbWideMax(strain->acceleration, nbWideMin(acceleration, forceBefore * mobility));
 }
 
 NB_INLINE void store(const nbIterative *solver, int at) {
@@ -373,18 +379,26 @@ NB_INLINE void store(const nbIterative *solver, int at) {
                               withFriction(friction, friction->points[i].totals, row->total, 1)};
     nbWide values[2][nbLanes];
     memcpy(values, parts, sizeof values);
-    addStrain(solver, row, nbSplat(nbSagUnder(1, period, solver->h)), &strain);
+    nbWide forceBefore = nbSplat(0);
     for (int lane = 0; lane < nbLanes; lane++) {
       if (i < lanes.counts[lane]) {
         nbContactPoint *point = &lanes.manifolds[lane]->points[i];
-        strain.dissipates[lane] |= point->normalForce == 0 && row->total[lane] > 0; // It has landed.
+        forceBefore[lane] = point->normalForce;
         nbStore(&point->frictionForce, values[0][lane]);
         nbStore(&point->frictionImpulse, nbLoad(&point->frictionImpulse) + values[1][lane]);
       }
     }
+    nbMask isNew = (forceBefore == 0) & (row->total > 0);
+    // A point that was open has landed. One that was closed may only have been put there.
+    strain.dissipates |= isNew & (row->startSeparation > 1e-3F * lanes.scales);
+    strain.isNew |= isNew;
+    addStrain(solver, row, nbSplat(nbSagUnder(1, period, solver->h)), forceBefore, &strain);
   }
   nbWide error = strain.error / lanes.scales, work = nbSplat(0);
-  nbWide sag = strain.acceleration * nbSagUnder(1, period, solver->problem.usualSubstep) / lanes.scales;
+  // A load that has not pressed the spring in yet may be gone before it does.
+  dReal finer = solver->problem.usualSubstep * solver->inverseH;
+  nbWide sag = nbWideMin(strain.acceleration * nbSagUnder(1, period, solver->problem.usualSubstep) / lanes.scales,
+                         error * (1.5F * finer * finer));
   if (batch->hasExtras) {
     const nbExtras *extras = nbExtrasOf(batch);
     error = nbKeep(~extras->isSprung, error);
@@ -397,7 +411,12 @@ NB_INLINE void store(const nbIterative *solver, int at) {
   }
   for (int lane = 0; lane < nbLanes && lanes.counts[lane] > 0; lane++) {
     nbStrain *to = &lanes.contacts[lane]->strain;
-    *to = (nbStrain){error[lane], sag[lane], to->work + work[lane], to->dissipates || strain.dissipates[lane]};
+    *to = (nbStrain){error[lane],
+                     sag[lane],
+                     to->work + work[lane],
+                     strain.stored[lane],
+                     to->dissipates || strain.dissipates[lane],
+                     strain.isNew[lane]};
   }
 }
 

@@ -12,37 +12,6 @@ bool nbHasRoundFriction(const nbContact *contact) {
   return alikeInKind && (contact->isJoint ? !(is->mode & (dContactMu2 | dContactFDir1)) : is->mu == is->mu2);
 }
 
-/* The spin of two bodies that turn together, as a crate and its turntable do. Zero for any others. */
-static nbVec3 sharedSpin(const nbEnds *ends) {
-  nbVec3 first = nbSpinOf(ends->motion[0]), second = nbSpinOf(ends->motion[1]);
-  return nbLengthSquared(nbSub(first, second)) < 0.01F * nbLengthSquared(second) ? second : nbVec(0, 0, 0);
-}
-
-bool nbContactTravels(const nbContact *contact, int point) {
-  return (contact->manifold->steadyRates >> point & 1) || !nbIsZero(sharedSpin(&contact->ends));
-}
-
-nbContactPlace nbExtrapolateContact(const nbContact *contact, int point, dReal ahead) {
-  const nbManifold *manifold = contact->manifold;
-  const nbContactPoint *at = &manifold->points[point];
-  nbContactPlace place = {manifold->normal, at->arm1, at->arm2};
-  if (ahead == 0 || !nbContactTravels(contact, point)) {
-    return place;
-  }
-  nbVec3 shared = sharedSpin(&contact->ends);
-  bool armIsSteady = manifold->steadyRates >> point & 1, normalIsSteady = manifold->steadyRates & nbNormalRateBit;
-  nbVec3 armRate1 = armIsSteady ? manifold->rates.arms[point] : nbCross(shared, at->arm1);
-  nbVec3 normalRate = normalIsSteady ? manifold->rates.normal : nbCross(shared, manifold->normal);
-  // Both arms end at one point but for the separation s: x1 + r1 = x2 + r2 + s n. Its derivative gives the other rate.
-  nbVec3 passing = nbSub(nbVelocityOf(contact->ends.motion[0]), nbVelocityOf(contact->ends.motion[1]));
-  dReal parting = nbDot(nbSlip(contact->ends.motion, at), manifold->normal);
-  nbVec3 armRate2 = nbAddScaled(nbAdd(armRate1, passing), manifold->normal, -parting);
-  place.normal = nbNormalizeOr(nbAddScaled(place.normal, normalRate, ahead), place.normal);
-  place.arm1 = nbAddScaled(place.arm1, armRate1, ahead);
-  place.arm2 = nbAddScaled(place.arm2, armRate2, ahead);
-  return place;
-}
-
 nbRow nbNormalLaw(const nbSolverSettings *settings, const nbMaterial *material) {
   const dSurfaceParameters *is = &material->is;
   return (nbRow){.kind = nbRowStop,
@@ -76,28 +45,27 @@ nbRow nbRollingLaw(const nbSolverSettings *settings, const nbMaterial *material,
   return limitedDrive(settings, &material->is, axis, rho[axis]);
 }
 
-static nbRow placeRow(nbRow row, const nbContactPlace *place, nbVec3 axis) {
+static nbRow placeRow(nbRow row, const nbContactPoint *point, nbVec3 axis) {
   row.linear = axis;
-  row.angular1 = nbCross(place->arm1, axis);
-  row.angular2 = nbCross(axis, place->arm2);
+  row.angular1 = nbCross(point->arm1, axis);
+  row.angular2 = nbCross(axis, point->arm2);
   return row;
 }
 
 static bool resists(const nbRow *drive) { return drive->share > 0 || drive->limit > 0; }
 
-int nbContactRows(const nbSolverSettings *settings, const nbContact *contact, int point, dReal ahead, nbRow *rows) {
+int nbContactRows(const nbSolverSettings *settings, const nbContact *contact, int point, nbRow *rows) {
   const nbMaterial *material = contact->material;
-  dReal separation = contact->manifold->points[point].separation;
-  nbContactPlace place = nbExtrapolateContact(contact, point, ahead);
-  nbVec3 first = nbFrictionAxis(material, contact->manifold->normal);
-  first = ahead == 0 ? first : nbNormalizeOr(nbAcross(first, place.normal), first);
-  const nbVec3 axes[3] = {first, nbCross(place.normal, first), place.normal};
+  const nbContactPoint *at = &contact->manifold->points[point];
+  dReal separation = at->separation;
+  nbVec3 normal = contact->manifold->normal, first = nbFrictionAxis(material, normal);
+  const nbVec3 axes[3] = {first, nbCross(normal, first), normal};
 
-  rows[0] = placeRow(nbNormalLaw(settings, material), &place, place.normal);
+  rows[0] = placeRow(nbNormalLaw(settings, material), at, normal);
   rows[0].error = nbMin(separation + settings->surfaceLayer, nbMax(separation, 0));
   int count = 1;
   for (int axis = 0; axis < 2; axis++) {
-    rows[count] = placeRow(nbSlidingLaw(settings, material, axis), &place, axes[axis]);
+    rows[count] = placeRow(nbSlidingLaw(settings, material, axis), at, axes[axis]);
     count += resists(&rows[count]);
   }
   bool round = nbHasRoundFriction(contact);

@@ -19,7 +19,12 @@ bool nbStartDirect(nbDirect *direct, nbProblem *problem, nbScratch *scratch, dRe
                        .velocitiesBefore = nbZeroedScratchArray(scratch, nbVec6, problem->bodyCount),
                        .placements = nbZeroedScratchArray(scratch, nbPlacement, problem->bodyCount),
                        .spins = nbZeroedScratchArray(scratch, nbVec3, problem->bodyCount)};
-  return nbStartBlock(&direct->block, problem, scratch, problem->bodyCount - 1);
+  for (int i = 0; i < problem->jointCount; i++) {
+    direct->greatestSize = nbMax(direct->greatestSize, problem->joints[i].scale);
+  }
+  bool started = nbStartBlock(&direct->block, problem, scratch, problem->bodyCount - 1);
+  direct->block.system.mostWork = mostWork;
+  return started;
 }
 
 static void leaveSkin(nbBlock *block) {
@@ -73,10 +78,12 @@ void nbStoreVelocities(const nbDirect *direct) {
 
 bool nbStrikeDirect(nbDirect *direct) {
   nbBlock *block = &direct->block;
+  double before = nbBlockKineticEnergy(block);
   if (!nbResolveImpacts(block, (nbImpactOptions){.inelastic = true, .mostWork = direct->mostWork})) {
     return false;
   }
   nbRecordImpulses(block);
+  direct->hasDissipated |= nbBlockKineticEnergy(block) < 0.9999 * before;
   for (int i = 0; i < direct->problem->contactCount; i++) { // The points now travel in a new way.
     direct->problem->contacts[i].manifold->steadyRates = 0;
   }
@@ -100,24 +107,28 @@ nbTrajectory nbDirectTrajectory(const nbDirect *direct, int body) {
   return path;
 }
 
-/* Contact joints cannot be measured again, so their points are moved on as well as can be foreseen. */
+/* Contact joints cannot be measured again, so their points are moved on as well as can be foreseen. The bodies have
+ * drifted already. */
 static void advanceContactJoints(nbDirect *direct, dReal time) {
   const nbBlock *block = &direct->block;
   for (const nbBlockPart *part = block->parts.items; part < block->parts.items + block->parts.count; part++) {
     if (!part->contact || !part->contact->isJoint) {
       continue;
     }
+    nbContactMove move = nbSteadyMove(&part->ends, time);
+    for (int side = 0; side < 2; side++) {
+      const nbBlockBody *body = part->ends.index[side] ? &block->bodies[part->ends.index[side]] : NULL;
+      move.spins[side] =
+          body ? nbMeanSpin(body, move.spins[side], nbQuatFrom(body->motion->quaternion), time) : move.spins[side];
+    }
     nbManifold *manifold = part->contact->manifold;
     nbContactPoint *point = &manifold->points[part->point];
-    nbContactPlace middle = nbExtrapolateContact(part->contact, part->point, time / 2);
-    nbContactPlace end = nbExtrapolateContact(part->contact, part->point, time);
-    nbVec3 slip =
-        nbSub(nbPointVelocity(part->ends.motion[0], middle.arm1), nbPointVelocity(part->ends.motion[1], middle.arm2));
-    point->separation += time * nbDot(slip, middle.normal);
-    point->arm1 = end.arm1;
-    point->arm2 = end.arm2;
+    nbContactForecast forecast = nbForecastContact(part->contact, part->point, &move);
+    point->separation += time * nbDot(forecast.meanSlip, forecast.meanNormal);
+    point->arm1 = forecast.arm1;
+    point->arm2 = forecast.arm2;
     if (part->point == manifold->count - 1) {
-      manifold->normal = end.normal;
+      manifold->normal = forecast.normal;
     }
   }
 }
@@ -147,12 +158,12 @@ void nbDrift(nbDirect *direct, dReal time) {
   nbRecordImpulses(block);
   nbStoreForces(block);
   nbStoreVelocities(direct);
-  advanceContactJoints(direct, time);
   for (int body = 1; body < problem->bodyCount; body++) { // The work of a force is its product with the travel.
     nbVec6 force = nbExternalForce(block, body);
     direct->account.supplied += time * nbDot6(&force, &block->system.velocities[body]);
   }
   nbCoast(problem->bodies + 1, problem->bodyCount - 1, time);
+  advanceContactJoints(direct, time);
   problem->time = time < problem->dt - problem->time ? problem->time + time : problem->dt;
   direct->substeps++;
 }

@@ -24,18 +24,20 @@ typedef struct nbDirect {
   nbProblem *problem; /* Its time advances. The caller may replace its contacts before each nbLoadDirect. */
   nbBlock block;
   int mostWork;
-  bool isSound; /* Every solve so far has converged. */
+  dReal greatestSize; /* The greatest scale of a joint. */
+  bool isSound;       /* Every solve so far has converged. */
 
   dReal substep;       /* The length of the one in hand. */
   dReal goodSubstep;   /* The length that the measured error allows. */
   dReal wantedSubstep; /* The length that it would have liked for the one in hand. */
+  bool hasDissipated;  /* Friction, a motor or a blow has done work. */
   int substeps;        /* So far. */
   nbEnergyAccount account;
   double excess, energyScale; /* J: the error so far in this step, and what it is to be compared with. */
 
   nbVec6 *velocitiesBefore; /* By body: before the first half kick. */
-  nbPlacement *placements;
-  nbVec3 *spins;
+  nbPlacement *placements;  /* By body: at the end of the sub-step, as last foreseen. */
+  nbVec3 *spins;            /* Likewise. */
 } nbDirect;
 
 /* `substep` is a guess at a good length. Returns false when out of memory, as does the next. */
@@ -65,6 +67,19 @@ void nbKickIn(nbDirect *direct);
 void nbFinishDirect(nbDirect *direct);
 
 /* ---- Shared by its files ---- */
+
+/* The steady spin that would turn a body to `rotation` in `time`. `spin` is one that it has on the way. */
+nbVec3 nbMeanSpin(const nbBlockBody *body, nbVec3 spin, nbQuat rotation, dReal time);
+
+/* What following the rows' curves asks for. */
+typedef struct nbCurvature {
+  double change; /* The most that a row's target has changed, as a multiple of what rounding could explain. */
+  double bend;   /* The greatest turn of a joint's direction of pull in the sub-step, in radians. */
+  dReal arrival; /* When a joint first reaches a stop that takes no part in the kick, or the end of the sub-step. */
+} nbCurvature;
+
+/* Corrects the rows' targets for where the velocities in hand would take the bodies. */
+nbCurvature nbAllowForCurvature(nbDirect *direct);
 
 /* Writes the system's velocities to the bodies. */
 void nbStoreVelocities(const nbDirect *direct);

@@ -9,7 +9,7 @@
 static const double mostTurn = 0.2, mostBend = 0.1;
 
 /* The error of one sub-step, as a share of the kinetic energy. */
-static const double energyTolerance = 2e-5;
+static const double energyTolerance = 5e-5;
 
 bool nbRowHolds(const nbBlock *block, int at) {
   const nbBlockRow *row = &block->rows.items[at];
@@ -61,7 +61,7 @@ static bool stopTakesPart(const nbBlock *block, int at, bool isFirst) {
 static void setRows(nbBlock *block, dReal h, bool isFirst) {
   for (const nbBlockPart *part = block->parts.items; part < block->parts.items + block->parts.count; part++) {
     for (int at = part->first; at < part->first + part->count; at++) {
-      const nbBlockRow *kept = &block->rows.items[at];
+      nbBlockRow *kept = &block->rows.items[at];
       nbSystemRow *row = &block->system.rows.items[at];
       row->enabled =
           row->kind == nbRowStop ? stopTakesPart(block, at, isFirst) : !row->normal || row[-row->normal].enabled;
@@ -76,6 +76,7 @@ static void setRows(nbBlock *block, dReal h, bool isFirst) {
       if (isFirst && row->kind == nbRowStop && kept->gap > nbSlop * kept->scale) { // It may close its gap, and no more.
         row->target -= kept->gap / h;
       }
+      kept->flatTarget = row->target;
     }
   }
 }
@@ -88,6 +89,7 @@ static void kick(nbDirect *direct) {
     block->system.velocities[body] = direct->velocitiesBefore[body];
     nbAddScaled6(&block->system.velocities[body], &force, direct->substep / 2);
   }
+  block->system.speedNoise = 2e-6 * direct->greatestSize / direct->substep;
   if (block->isLaidOut) {
     direct->isSound &= nbSolveByNewton(&block->system, false);
   } else {
@@ -99,89 +101,26 @@ static void copyVelocities(const nbDirect *direct, nbVec6 *to, const nbVec6 *fro
   memcpy(to, from, (size_t)direct->block.system.bodyCount * sizeof *to);
 }
 
-/* ---- Curvature ----
- *
- * A body that swings on a joint must leave along the chord of its arc, not along the tangent. The chord is parallel to
- * the tangent at the middle of the arc, so the rows' speeds should be right at the poses of half a sub-step on. */
-
-static dReal speedOf(const nbDirect *direct, const nbEnds *ends, const nbRow *row) {
-  const nbBlock *block = &direct->block;
-  dReal speed = nbDriftOf(ends, row);
-  for (int side = 0; side < 2; side++) {
-    int body = ends->index[side];
-    if (body) {
-      dReal linear = nbDot(row->linear, nbUnscaleLinear(block, body, &block->system.velocities[body]));
-      speed += (side ? -linear : linear) + nbDot(side ? row->angular2 : row->angular1, direct->spins[body]);
+/* Solves the first half kick again until it follows the rows' curves. Returns false if that does not settle. */
+static bool followCurves(nbDirect *direct, nbCurvature *curvature) {
+  enum { mostCorrections = 4 };
+  double straight = nbBlockKineticEnergy(&direct->block);
+  for (int correction = 1; curvature->change > 0 && direct->isSound; correction++) {
+    kick(direct);
+    if (nbBlockKineticEnergy(&direct->block) > 1.5 * straight + direct->account.atStart + 1e-3 * direct->energyScale) {
+      return false;
+    }
+    // Each correction leaves about the share of the last that the bodies turn, in radians.
+    if (curvature->change < 30 || correction == mostCorrections) {
+      break;
+    }
+    double before = curvature->change;
+    *curvature = nbAllowForCurvature(direct);
+    if (curvature->change > before) {
+      return false;
     }
   }
-  return speed;
-}
-
-static void predictMiddle(nbDirect *direct) {
-  const nbBlock *block = &direct->block;
-  int count = block->system.bodyCount;
-  for (int first = 1; first < count; first += nbLanes) {
-    nbMotion *motions[nbLanes];
-    nbWide spins[nbLanes];
-    for (int lane = 0; lane < nbLanes; lane++) {
-      int body = nbMinInt(first + lane, count - 1);
-      motions[lane] = direct->problem->bodies[body];
-      spins[lane] = nbWiden(nbUnscaleAngular(block, body, &block->system.velocities[body]));
-    }
-    nbWideQuat rotation = nbGatherQuaternions(motions, quaternion);
-    nbWide3 spin = nbXyz(nbTranspose(spins[0], spins[1], spins[2], spins[3]));
-    nbTurnFreely(motions, &rotation, &spin, direct->substep / 2);
-    for (int body = first; body < nbMinInt(first + nbLanes, count); body++) {
-      int lane = body - first;
-      nbVec3 shift = nbScale(nbUnscaleLinear(block, body, &block->system.velocities[body]), direct->substep / 2);
-      direct->placements[body] = (nbPlacement){shift, nbQuatInLane(rotation, lane)};
-      direct->spins[body] = nbVec(spin.x[lane], spin.y[lane], spin.z[lane]);
-    }
-  }
-}
-
-/* What the rows' curvature asks for. */
-typedef struct Curvature {
-  bool matters;
-  double bend; /* The greatest turn of a joint's direction of pull, in the whole sub-step. */
-} Curvature;
-
-static bool facesSameWay(const nbRow *a, const nbRow *b) {
-  return nbIsZero(a->linear) ? nbDot(a->angular1, b->angular1) > 0 : nbDot(a->linear, b->linear) > 0;
-}
-
-/* Takes off each row's target what its speed will gain by the middle of the sub-step. */
-static Curvature allowForCurvature(nbDirect *direct) {
-  nbBlock *block = &direct->block;
-  Curvature curvature = {false, 0};
-  double noise = 5e-7 * nbTypicalSpeed(&block->system);
-  predictMiddle(direct);
-  for (const nbBlockPart *part = block->parts.items; part < block->parts.items + block->parts.count; part++) {
-    if (part->contact &&
-        !(block->system.rows.items[part->first].enabled && nbContactTravels(part->contact, part->point))) {
-      continue;
-    }
-    nbRow middle[nbMaxJointRows];
-    nbPredictRows(block, part, direct->placements, direct->substep / 2, middle);
-    block->system.work += part->count;
-    for (int i = 0; i < part->count; i++) {
-      const nbBlockRow *kept = &block->rows.items[part->first + i];
-      nbSystemRow *row = &block->system.rows.items[part->first + i];
-      if (!row->enabled || !facesSameWay(&kept->given, &middle[i])) { // The other stop of a pair may be nearer by then.
-        continue;
-      }
-      double present = nbRowSpeed(row, block->system.velocities) + kept->given.velocity - kept->wanted;
-      double gain = speedOf(direct, &part->ends, &middle[i]) - present;
-      if (nbAbsDouble(gain) > noise * row->lever) {
-        row->target -= gain;
-        curvature.matters = true;
-      }
-      if (part->joint) {
-        curvature.bend = nbMaxDouble(curvature.bend, 2 * nbLength(nbSub(middle[i].linear, kept->given.linear)));
-      }
-    }
-  }
-  return curvature;
+  return true;
 }
 
 /* ---- The length of a sub-step ---- */
@@ -200,9 +139,9 @@ static double fastestTurning(const nbDirect *direct) {
     }
     if (part->contact && part->contact->isJoint && nbContactTravels(part->contact, part->point)) {
       nbVec3 arm = part->contact->manifold->points[part->point].arm1;
-      nbVec3 travel = nbSub(nbExtrapolateContact(part->contact, part->point, problem->dt).arm1, arm);
-      squared =
-          nbMaxDouble(squared, nbLengthSquared(travel) / (problem->dt * problem->dt * nbLengthSquared(arm) + 1e-30));
+      nbContactMove move = nbSteadyMove(&part->ends, problem->usualSubstep);
+      nbVec3 travel = nbSub(nbForecastContact(part->contact, part->point, &move).arm1, arm);
+      squared = nbMaxDouble(squared, nbLengthSquared(travel) / (move.time * move.time * nbLengthSquared(arm) + 1e-30));
     }
     for (int at = part->first; at < part->first + part->count; at++) {
       const nbRow *given = &block->rows.items[at].given;
@@ -241,25 +180,55 @@ static dReal evenShare(const nbProblem *problem, double wanted) {
   return left / (dReal)(1 + (int)nbClampDouble(left / wanted - 1e-3, 0, 1e6));
 }
 
+/* The kinetic energy that the error is compared with leaves out the common motion of the bodies, which no constraint
+ * between them can disturb. It is never taken to be less than what rounding stirs up. */
+static double energyScaleOf(const nbDirect *direct, double kinetic) {
+  const nbSystem *system = &direct->block.system;
+  nbPrecise momentum = {0, 0, 0};
+  double weightWork = 0;
+  for (int body = 1; body < system->bodyCount; body++) {
+    nbVec6 force = nbExternalForce(&direct->block, body);
+    momentum =
+        nbPreciseAddScaled(momentum, nbLinearPart(&system->velocities[body]), 1 / system->rootInverseMasses[body]);
+    weightWork +=
+        nbSqrtDouble(nbDot6(&force, &force)) / system->rootInverseMasses[body] * direct->problem->bodies[body]->size;
+  }
+  double common = nbPreciseDot(momentum, momentum) / (2 * system->totalMass);
+  return nbMaxDouble(kinetic - common, 0.1 * kinetic) + 0.03 * weightWork + 1e-30;
+}
+
+static void kickStraight(nbDirect *direct) {
+  copyVelocities(direct, direct->block.system.velocities, direct->velocitiesBefore);
+  setRows(&direct->block, direct->substep, true);
+  kick(direct);
+}
+
 void nbKickOff(nbDirect *direct, dReal shortest, dReal longest) {
   nbBlock *block = &direct->block;
   copyVelocities(direct, direct->velocitiesBefore, block->system.velocities);
   direct->account = (nbEnergyAccount){.atStart = nbBlockKineticEnergy(block)};
   dReal impact = timeToImpact(block, shortest);
   double wanted = nbMinDouble(nbMinDouble(direct->goodSubstep, longest), mostTurn / (fastestTurning(direct) + 1e-30));
-  for (bool tooLong = true; tooLong;) {
+  direct->energyScale = nbMaxDouble(direct->energyScale, energyScaleOf(direct, direct->account.atStart));
+  for (bool tooLong = true, isTimed = false; tooLong;) {
     direct->wantedSubstep = (dReal)wanted;
     direct->substep = nbMin(evenShare(direct->problem, nbMaxDouble(wanted, shortest)), impact);
-    copyVelocities(direct, block->system.velocities, direct->velocitiesBefore);
-    setRows(block, direct->substep, true);
-    kick(direct);
-    Curvature curvature = allowForCurvature(direct);
+    kickStraight(direct);
+    nbCurvature curvature = nbAllowForCurvature(direct);
+    bool mayShorten = nbMinDouble(wanted, direct->substep) > shortest;
     // The kick itself may have set something spinning.
     double excess = nbMaxDouble(fastestTurning(direct) * direct->substep / mostTurn, curvature.bend / mostBend);
-    tooLong = excess > 1.5 && wanted > shortest && direct->isSound;
-    wanted = direct->substep / excess;
-    if (!tooLong && curvature.matters) {
-      kick(direct);
+    tooLong = excess > 1.5 && mayShorten && direct->isSound;
+    if (!tooLong && !followCurves(direct, &curvature)) {
+      excess = 2;
+      tooLong = mayShorten;
+      direct->isSound &= mayShorten;
+      direct->goodSubstep = nbMin(direct->goodSubstep, direct->substep / 2);
+    }
+    wanted = tooLong ? direct->substep / excess : wanted;
+    if (!tooLong && !isTimed && curvature.arrival < direct->substep) {
+      impact = curvature.arrival;
+      tooLong = isTimed = true;
     }
   }
 }
@@ -309,23 +278,6 @@ void nbAccountForKick(nbDirect *direct) {
   }
 }
 
-/* The kinetic energy that the error is compared with leaves out the common motion of the bodies, which no constraint
- * between them can disturb. It is never taken to be less than what rounding stirs up. */
-static double energyScaleOf(const nbDirect *direct, double kinetic) {
-  const nbSystem *system = &direct->block.system;
-  nbPrecise momentum = {0, 0, 0};
-  double weightWork = 0;
-  for (int body = 1; body < system->bodyCount; body++) {
-    nbVec6 force = nbExternalForce(&direct->block, body);
-    momentum =
-        nbPreciseAddScaled(momentum, nbLinearPart(&system->velocities[body]), 1 / system->rootInverseMasses[body]);
-    weightWork +=
-        nbSqrtDouble(nbDot6(&force, &force)) / system->rootInverseMasses[body] * direct->problem->bodies[body]->size;
-  }
-  double common = nbPreciseDot(momentum, momentum) / (2 * system->totalMass);
-  return nbMaxDouble(kinetic - common, 0.1 * kinetic) + 1e-3 * weightWork + 1e-30;
-}
-
 static void closeAccount(nbDirect *direct) {
   const nbEnergyAccount *account = &direct->account;
   double atEnd = nbBlockKineticEnergy(&direct->block), error = atEnd - account->atStart - account->supplied;
@@ -337,6 +289,7 @@ static void closeAccount(nbDirect *direct) {
   }
   double scale = energyScaleOf(direct, nbMaxDouble(atEnd, account->atStart));
   direct->excess += error;
+  direct->hasDissipated |= account->uncertainty > energyTolerance * scale;
   direct->energyScale = nbMaxDouble(direct->energyScale, scale);
 
   // The error of a sub-step goes with the cube of its length. The square root errs on the side of caution.

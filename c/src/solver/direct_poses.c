@@ -108,14 +108,14 @@ bool nbCorrectPoses(nbDirect *direct) {
     direct->goodSubstep = nbMin(direct->goodSubstep, direct->problem->usualSubstep);
   }
 
-  // Lifting a body is work. Where the error is the integrator's own, the motion has to pay for it.
+  // Lifting a body is work. A small error may be the integrator's own, so up to a point the motion pays for it.
   double lifting = 0;
   for (int body = 1; body < block->system.bodyCount; body++) {
     nbVec6 force = nbExternalForce(block, body);
     lifting += nbDot6(&force, &block->displacements[body]);
   }
-  double payable = 1e-3 * direct->account.atStart;
-  direct->account.supplied += nbClampDouble(lifting, -payable, payable);
+  double payable = 0.05 * direct->account.atStart;
+  direct->excess -= nbClampDouble(lifting, -payable, payable);
   return nbDisplaceBodies(direct);
 }
 

@@ -108,10 +108,11 @@ double nbRemoveEnergy(const nbAssembly *assembly, double excess) {
   return scaleOwnMotion(assembly, &whole, excess);
 }
 
-void nbRemoveEnergyAtAnyPrice(const nbAssembly *assembly, double excess) {
+double nbRemoveEnergyAtAnyPrice(const nbAssembly *assembly, double excess) {
   double left = nbRemoveEnergy(assembly, excess);
-  if (left > 0.01 * excess && left > 0 && !assembly->isHeld) {
+  if (left > 1e-6 * excess && excess > 0 && !assembly->isHeld) {
     RigidMotion whole = findTranslation(assembly);
-    scaleOwnMotion(assembly, &whole, left);
+    left = scaleOwnMotion(assembly, &whole, left);
   }
+  return left;
 }

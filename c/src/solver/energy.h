@@ -17,4 +17,4 @@ typedef struct nbAssembly {
 double nbRemoveEnergy(const nbAssembly *assembly, double excess);
 
 /* The same, except that it gives up the angular momentum of a free assembly if it must. */
-void nbRemoveEnergyAtAnyPrice(const nbAssembly *assembly, double excess);
+double nbRemoveEnergyAtAnyPrice(const nbAssembly *assembly, double excess);

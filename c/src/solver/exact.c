@@ -118,7 +118,7 @@ static dReal errorOf(const Block *block) {
   dReal worst = 0;
   for (const nbRow *row = block->rows; row < block->rows + block->count; row++) {
     dReal error = row->kind == nbRowLock ? nbAbs(row->error) : (row->kind == nbRowStop ? -row->error : 0);
-    worst = nbMax(worst, nbIsZero(row->linear) ? error : error / nbJointScale(&block->joint->ends));
+    worst = nbMax(worst, nbIsZero(row->linear) ? error : error / block->joint->scale);
   }
   return worst;
 }
@@ -135,7 +135,7 @@ static void gatherBlocks(Island *island, nbScratch *scratch) {
   for (int i = 0; i < problem->contactCount; i++) {
     for (int point = 0; point < problem->contacts[i].count; point++) {
       Block block = {.contact = &problem->contacts[i], .point = point};
-      block.count = nbContactRows(&problem->settings, block.contact, point, 0, block.rows);
+      block.count = nbContactRows(&problem->settings, block.contact, point, block.rows);
       addBlock(island, scratch, &block);
     }
   }

@@ -19,7 +19,7 @@ typedef struct nbIterativeOptions {
   dReal duration; /* s, from the problem's time on. */
   int substeps;
   dReal coreSag; /* If not 0, the few constraints that would sag by more are solved directly, with those around them. */
-  int mostImpactWork;
+  int mostDirectWork; /* For the core, and again for bounces. */
 } nbIterativeOptions;
 
 typedef struct nbIterativeResult {

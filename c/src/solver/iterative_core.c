@@ -26,7 +26,8 @@ static dReal sagOf(const nbIterative *solver, int constraint) {
   const nbEnds *ends = nbEndsOfConstraint(problem, constraint);
   if (constraint >= problem->contactCount) {
     dReal force = nbLength(nbVecFrom(problem->joints[constraint - problem->contactCount].state->forces));
-    return nbSagUnder(force * nbInverseMassOf(ends), nbJointPeriod, solver->h) / nbJointScale(ends);
+    return nbSagUnder(force * nbInverseMassOf(ends), nbJointPeriod, solver->h) /
+           problem->joints[constraint - problem->contactCount].scale;
   }
   const nbContact *contact = &problem->contacts[constraint];
   dReal force = 0;
@@ -82,6 +83,7 @@ static bool startCore(nbIterative *solver, const Members *members) {
   if (nbScratchFailed(solver->scratch) || !nbStartBlock(&core->block, problem, solver->scratch, mostBodies)) {
     return false;
   }
+  core->block.system.mostWork = solver->options.mostDirectWork;
   core->isMember = isMember;
   core->constraints = constraints;
   for (int constraint = 0; constraint < count; constraint++) {
@@ -153,10 +155,10 @@ static void solveCore(nbIterative *solver, Core *core, dReal growth, bool pushes
   for (int at = 0; at < system->rows.count; at++) {
     setRow(solver, block, at, pushes);
   }
-  if (block->isLaidOut) {
+  if (block->isLaidOut && system->work < system->mostWork) {
     nbSolveByNewton(system, false);
   } else {
-    nbSolveByGaussSeidel(system, 8);
+    nbSolveByGaussSeidel(system, 2);
   }
   for (int at = 1; at < system->bodyCount; at++) {
     nbVelocity *now = &solver->bodies[core->bodies[at]].now;

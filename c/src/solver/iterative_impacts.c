@@ -151,7 +151,8 @@ static bool resolveChosen(nbIterative *solver, Impacts *impacts, int count, bool
     block->system.velocities[at] = nbToBlock(block, at, presentVelocity(solver, body));
     block->accelerations[at] = nbToBlock(block, at, (nbVelocity){accelerationOf(solver, body), nbSplat(0)});
   }
-  int mostWork = block->system.work + nbMaxInt((solver->options.mostImpactWork - solver->work) / 8, 0);
+  int mostWork = block->system.work + nbMaxInt((solver->options.mostDirectWork - solver->work) / 8, 0);
+  block->system.mostWork = mostWork + mostFactorWork * 8;
   if (nbResolveImpacts(block, (nbImpactOptions){.window = solver->h, .mostWork = mostWork})) {
     *struck = true;
     for (int at = 1; at < block->system.bodyCount; at++) {
@@ -175,7 +176,7 @@ bool nbResolveBounces(nbIterative *solver) {
         nbZeroedScratchArray(solver->scratch, bool, solver->problem.contactCount + solver->problem.jointCount);
   }
   bool struck = impacts->isStruck != NULL;
-  for (int repeat = 0; struck && repeat < mostRepeats && (repeat == 0 || solver->work < solver->options.mostImpactWork);
+  for (int repeat = 0; struck && repeat < mostRepeats && (repeat == 0 || solver->work < solver->options.mostDirectWork);
        repeat++) {
     for (int i = 0; i < impacts->bouncerCount; i++) {
       impacts->isStruck[impacts->bouncers[i]] = mayConstraintBounce(solver, impacts->bouncers[i]);

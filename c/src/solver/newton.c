@@ -26,6 +26,9 @@ static const double firstSlack = 1e-4, leastSlack = 1e-8, slackCut = 0.01;
 /* Shares of the typical speed, and of a sliding contact's friction. */
 static const double speedTolerance = 1e-6, limitTolerance = 1e-3;
 
+/* A share of the typical speed, by which redundant rows may disagree. */
+static const double disagreement = 1e-3;
+
 /* Redundant rows can push against each other to no effect. Such impulses fade by this factor with each solve. */
 static const double memory = 0.9;
 
@@ -194,6 +197,20 @@ static bool stiffen(nbSystem *system) {
   return true;
 }
 
+typedef enum Remedy { remedyNone, remedyAccept, remedyStiffen } Remedy;
+
+/* Rows that hold can be slow to settle for two reasons. A long lever needs a stiffer solve. But the rows of a closed
+ * loop are redundant, and rounding makes them disagree a little. Forcing those to agree would lock the mechanism. */
+static Remedy remedyFor(const nbSystem *system, Residual residual, double before, double enough) {
+  if (residual.ofOthers > 1 || residual.ofHolding <= nbMaxDouble(0.2 * before, 1)) {
+    return remedyNone;
+  }
+  if (residual.ofHolding > nbMaxDouble(disagreement / speedTolerance, system->speedNoise / enough)) {
+    return remedyStiffen;
+  }
+  return residual.ofHolding > 0.7 * before ? remedyAccept : remedyNone;
+}
+
 /* ---- Guessing which rows hold ---- */
 
 /* Returns whether any row changed its state. With `eager`, a stop that is neither closing nor opening is taken to hold,
@@ -233,7 +250,8 @@ static Outcome solveByGuessing(nbSystem *system, double enough, bool roughly) {
   }
   moveAnchors(system, memory);
   double before = NB_INFINITY;
-  for (int round = 0, guesses = 0, settled = 0; round < mostRounds && guesses < mostGuesses; round++) {
+  for (int round = 0, guesses = 0, settled = 0;
+       round < mostRounds && guesses < mostGuesses && (round == 0 || system->work < system->mostWork); round++) {
     bool changed = guessStates(system, enough, cold && round == 0);
     guesses += changed;
     settled = changed ? 0 : settled + 1;
@@ -243,9 +261,12 @@ static Outcome solveByGuessing(nbSystem *system, double enough, bool roughly) {
     if (isSolved(residual) || (roughly && settled >= 2)) {
       return outcomeSolved;
     }
-    bool stalls = settled > 0 && residual.ofHolding > nbMaxDouble(0.2 * before, 1) && residual.ofOthers <= 1;
+    Remedy remedy = settled > 0 && !roughly ? remedyFor(system, residual, before, enough) : remedyNone;
     before = residual.ofHolding;
-    if (stalls && !roughly) {
+    if (remedy == remedyAccept) {
+      return outcomeSolved;
+    }
+    if (remedy == remedyStiffen) {
       if (!stiffen(system)) {
         return outcomeContradictory;
       }
@@ -369,7 +390,7 @@ static bool descend(nbSystem *system, double enough) {
 
 static Outcome solveByDescent(nbSystem *system, double enough, bool roughly) {
   double before = NB_INFINITY;
-  for (int descents = 0, round = 0; descents < mostDescents; descents++) {
+  for (int descents = 0, round = 0; descents < mostDescents && system->work < system->mostWork; descents++) {
     if (!descend(system, enough)) {
       continue;
     }
@@ -382,9 +403,12 @@ static Outcome solveByDescent(nbSystem *system, double enough, bool roughly) {
     if (descents > mostDescents / 2 && residual.ofHolding < 1e3) {
       return outcomeSolved;
     }
-    bool stalls = residual.ofHolding > nbMaxDouble(0.5 * before, 1) && residual.ofOthers <= 1;
+    Remedy remedy = roughly ? remedyNone : remedyFor(system, residual, before, enough);
     before = residual.ofHolding;
-    if (stalls && !roughly) {
+    if (remedy == remedyAccept) {
+      return outcomeSolved;
+    }
+    if (remedy == remedyStiffen) {
       if (!stiffen(system)) {
         return outcomeContradictory;
       }
@@ -407,11 +431,12 @@ static void clampImpulses(nbSystem *system) {
   }
 }
 
-/* Goes back to the free velocities, with no impulses. */
+/* Goes back to the free velocities, and the first guess. */
 static void restart(nbSystem *system) {
   memcpy(system->velocities, system->freeVelocities, (size_t)system->bodyCount * sizeof(nbVec6));
   for (nbSystemRow *row = system->rows.items; row < system->rows.items + system->rows.count; row++) {
-    row->impulse = row->boundChange = 0;
+    row->impulse = row->guess;
+    row->boundChange = 0;
   }
 }
 
@@ -419,6 +444,9 @@ bool nbSolveByNewton(nbSystem *system, bool roughly) {
   enum { sweepsToStart = 4, sweepsToGiveUp = 20 };
   double enough = speedTolerance * nbTypicalSpeed(system);
   memcpy(system->freeVelocities, system->velocities, (size_t)system->bodyCount * sizeof(nbVec6));
+  for (nbSystemRow *row = system->rows.items; row < system->rows.items + system->rows.count; row++) {
+    row->guess = row->impulse;
+  }
   system->slack = system->slack > 0 && !roughly ? system->slack : firstSlack;
   NB_EACH_ENABLED(row, system) {
     setGive(system, row);

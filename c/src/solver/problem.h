@@ -28,9 +28,12 @@ static inline nbVec3 nbSlip(const nbMotion *const motions[2], const nbContactPoi
   return nbSub(nbPointVelocity(motions[0], point->arm1), nbPointVelocity(motions[1], point->arm2));
 }
 
-/* How a contact travels over its bodies as they roll, found by comparing one measurement with the next. */
+/* How a contact travels over its first body as that rolls, found by comparing one measurement with the next. Each point
+ * is taken to lie on a ball that is fixed in the body, and to drift as well. A corner is a ball with no radius. */
 typedef struct nbContactRates {
-  nbVec3 normal, arms[nbMaxManifoldPoints]; /* Of the normal and of each `arm1`, in a second. */
+  nbVec3 normal; /* In a second. */
+  nbVec3 drifts[nbMaxManifoldPoints];
+  dReal radii[nbMaxManifoldPoints];
 } nbContactRates;
 
 /* A point's bit in these masks is 1 << point. */
@@ -68,9 +71,11 @@ static inline nbVec3 nbOriginOf(const nbEnds *ends) { return nbPosition(&ends->m
 /* How a constraint came out of a solve. Lengths are shares of the size of its bodies, and angles are radians. */
 typedef struct nbStrain {
   dReal error;     /* The overlap or the gap that the solver has left. */
-  dReal sag;       /* What its load would cause under the iterative solver at the usual count of sub-steps. */
+  dReal sag;       /* What its lasting load would cause under the iterative solver at the usual count of sub-steps. */
   dReal work;      /* J: no less than the energy that it has put in, as a motor, a belt or a spring does. */
+  dReal stored;    /* J: about what the iterative solver's own spring holds, as it sags. */
   bool dissipates; /* It may have taken energy out, by sliding, braking or an impact. */
+  bool isNew;      /* It bore no force before. */
 } nbStrain;
 
 /* Its first body is always dynamic. */
@@ -99,16 +104,12 @@ typedef struct nbJointLink {
   const void *joint;
   nbRowBuilder *buildRows;
   nbJointState *state;
+  dReal scale;  /* The length that its tolerances are shares of. */
+  bool isPivot; /* Its only rows are three rigid locks that hold its anchors together, along the world's axes. */
   dJointFeedback *report; /* If not NULL, zeroed, and to receive the mean force and torque on each end. */
   bool bounces;           /* The iterative solver's note that it has a stop that does. */
   nbStrain strain;
 } nbJointLink;
-
-/* The length that a joint's tolerances are shares of. */
-static inline dReal nbJointScale(const nbEnds *ends) {
-  return nbMin(ends->index[0] ? ends->motion[0]->size : NB_INFINITY,
-               ends->index[1] ? ends->motion[1]->size : NB_INFINITY);
-}
 
 typedef struct nbSolverSettings {
   nbVec3 gravity;
@@ -175,25 +176,37 @@ nbRow nbNormalLaw(const nbSolverSettings *settings, const nbMaterial *material);
 nbRow nbSlidingLaw(const nbSolverSettings *settings, const nbMaterial *material, int axis);
 nbRow nbRollingLaw(const nbSolverSettings *settings, const nbMaterial *material, int axis);
 
-/* Writes the rows of one point of a contact, as they will be `ahead` seconds after its manifold's time, and returns
- * their count: a stop along the normal, whose error includes the surface layer, then up to five drives. */
-int nbContactRows(const nbSolverSettings *settings, const nbContact *contact, int point, dReal ahead, nbRow *rows);
+/* Writes the rows of one point of a contact, and returns their count: a stop along the normal, whose error includes the
+ * surface layer, then up to five drives. */
+int nbContactRows(const nbSolverSettings *settings, const nbContact *contact, int point, nbRow *rows);
 
 /* Whether one limit covers both directions of friction. Otherwise each has its own, as in ODE. */
 bool nbHasRoundFriction(const nbContact *contact);
-
-/* Where a contact point and its normal will be, `ahead` seconds after its manifold's time. */
-typedef struct nbContactPlace {
-  nbVec3 normal, arm1, arm2;
-} nbContactPlace;
-
-/* Whether anything is known of how the point travels. Otherwise it is taken to stay. */
-bool nbContactTravels(const nbContact *contact, int point);
-
-nbContactPlace nbExtrapolateContact(const nbContact *contact, int point, dReal ahead);
 
 /* Adds the impulse of one of those rows to the point's sums. */
 void nbAddContactImpulse(const nbContact *contact, int point, const nbRow *row, dReal impulse);
 
 /* Adds a row's force to a joint's report, which must not be NULL. */
 void nbAddJointForce(dJointFeedback *report, const nbRow *row, dReal force);
+
+/* ---- contact_travel.c ---- */
+
+/* How a contact's two bodies move over a time that begins at its manifold's. */
+typedef struct nbContactMove {
+  dReal time;
+  nbVec3 velocities[2], spins[2]; /* The means. */
+} nbContactMove;
+
+typedef struct nbContactForecast {
+  nbVec3 normal, arm1, arm2; /* At the end. */
+  nbVec3 meanNormal;
+  nbVec3 meanSlip; /* Of the first body past the second, at the point as it travels. */
+} nbContactForecast;
+
+/* Whether anything is known of how the point travels. Otherwise it is taken to stay. */
+bool nbContactTravels(const nbContact *contact, int point);
+
+/* As the bodies' velocities are now. */
+nbContactMove nbSteadyMove(const nbEnds *ends, dReal time);
+
+nbContactForecast nbForecastContact(const nbContact *contact, int point, const nbContactMove *move);

@@ -24,7 +24,7 @@ typedef struct nbSystemRow {
 
   /* What newton.c works with. */
   double bound, boundChange; /* The limit as it stands, and by how much it last moved. */
-  double anchor, give;
+  double guess, anchor, give;
   double offset, stiffness, tangent;
   double factoredStiffness, factoredTangent;
   double trial, trialChange;
@@ -39,6 +39,8 @@ typedef struct nbSystem {
   nbVec6 *velocities;
   double *rootInverseMasses;
   double totalMass;
+  double speedNoise; /* m/s: by how much rounding may make the targets of redundant rows disagree. */
+  int mostWork;
   int work; /* Counts up with all that is done. */
 
   nbCholesky matrix;
@@ -54,7 +56,8 @@ typedef struct nbSystem {
 bool nbSolveByGaussSeidel(nbSystem *system, int sweeps);
 
 /* Solves all rows at once. The matrix must have been laid out. With `roughly`, rows that contradict each other end in a
- * compromise, which counts as success. */
+ * compromise, which counts as success. If it fails, or its work passes `mostWork`, it leaves what Gauss-Seidel makes of
+ * the first guess, which is soft but safe. */
 bool nbSolveByNewton(nbSystem *system, bool roughly);
 
 /* ---- What the two share ---- */

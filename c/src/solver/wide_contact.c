@@ -193,7 +193,7 @@ NB_INLINE void relax(const nbIterative *solver, nbContactBatch *batch, nbSolverS
       speeds[k] = linear[k] + nbTurningSpeed(&a, &b, &pair->angular1[k], &pair->angular2[k], two);
       speeds[k] = hasExtras ? speeds[k] - targets[k] : speeds[k];
     }
-    friction->hasSlid |= solvePair(solver, pair, &law, speeds, changes, !hasExtras);
+    friction->hasSlid |= solvePair(solver, pair, &law, speeds, changes, !hasExtras) & (law.limits[0] > 0);
     for (int k = 0; k < 2; k++) {
       rubbed[k] += changes[k];
       linear[k] += inverseMass * changes[k];

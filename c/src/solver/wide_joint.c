@@ -21,7 +21,8 @@ typedef struct Row {
 typedef struct Law {
   nbMask isStop, isDrive, isSprung;
   nbWide limit, rate, compliance;
-  nbWide bias; /* Of this sub-step: what relaxing does not take back. */
+  nbWide creep; /* How far a motor that has force to spare has fallen behind. */
+  nbWide bias;  /* Of this sub-step: what relaxing does not take back. */
 } Law;
 
 /* For joints that report their forces. */
@@ -33,6 +34,11 @@ typedef struct Report {
 typedef struct nbJointBatch {
   int index[2][nbLanes], target[2][nbLanes];
   nbJointLink *links[nbLanes];
+  nbMask isPivot;
+  bool hasOthers;     /* Joints that are not pivots. */
+  nbWide3 anchors[2]; /* Of the pivots, in each dynamic body's frame. */
+  nbWide3 offset;     /* From the second body to the first, as the solve began. The static world is at its anchor. */
+  nbWide inverseScales, inverseMasses[2];
   int lockCount, rowCount;                              /* The rigid locks come first. */
   uint8_t sources[mostLocks + nbMaxJointRows][nbLanes]; /* Which of its joint's rows each is, or noRow. */
   Law *laws;                                            /* From the first row after the locks. */
@@ -79,7 +85,15 @@ static bool isSofter(const nbIterative *solver, const nbEnds *ends, const nbRow 
   return nbIsSofter(solver, &solver->joint, row, mobility);
 }
 
+/* A kinematic body moves its anchor, which takes the general way. */
+static bool isStillPivot(const nbJointLink *link) {
+  return link->isPivot && !nbIsDriven(&link->ends, 0) && !nbIsDriven(&link->ends, 1);
+}
+
 static Layout layOut(const nbIterative *solver, nbJointLink *link) {
+  if (isStillPivot(link)) {
+    return (Layout){3, 0, {0, 1, 2}};
+  }
   nbRow rows[nbMaxJointRows];
   uint8_t others[nbMaxJointRows];
   Layout layout = {0};
@@ -169,53 +183,60 @@ NB_INLINE nbWide couplingOf(const Jacobian *a, const Jacobian *b, nbWide inverse
          nbWideDot(a->angular2, b->angular2);
 }
 
-NB_INLINE int locksBefore(const Batch *batch, int row) { return nbMinInt(row, batch->lockCount); }
-NB_INLINE nbWide *projectionsOf(const Batch *batch, int row) { return batch->projections + row * batch->lockCount; }
+/* The kernels are compiled twice: for any batch, and with these as constants for one of pivots alone. */
+typedef struct Shape {
+  int lockCount, rowCount;
+  bool hasOthers;
+} Shape;
 
-NB_INLINE void orthogonalise(Batch *batch, int at, nbWide inverseMass) {
-  Row row = batch->rows[at];
-  nbWide whole = couplingOf(&row.jacobian, &row.jacobian, inverseMass), *projections = projectionsOf(batch, at);
-  for (int k = 0; k < locksBefore(batch, at); k++) {
+static const Shape allPivots = {3, 3, false};
+
+NB_INLINE int locksBefore(Shape shape, int row) { return nbMinInt(row, shape.lockCount); }
+NB_INLINE nbWide *projectionsOf(const Batch *batch, Shape shape, int row) {
+  return batch->projections + row * shape.lockCount;
+}
+
+NB_INLINE void orthogonalise(Batch *batch, Shape shape, int at, Row row, nbWide inverseMass) {
+  nbWide whole = couplingOf(&row.jacobian, &row.jacobian, inverseMass), *projections = projectionsOf(batch, shape, at);
+  for (int k = 0; k < locksBefore(shape, at); k++) {
     const Row *lock = &batch->rows[k];
     nbWide projection = projections[k] = couplingOf(&row.jacobian, &lock->jacobian, inverseMass) * lock->mass;
     addScaled(&row.jacobian, &lock->jacobian, -projection);
     row.target -= projection * lock->target;
-    if (at < batch->lockCount) { // The error of a stop says whether it is reached, and so stays its own.
+    if (at < shape.lockCount) { // The error of a stop says whether it is reached, and so stays its own.
       row.error -= projection * lock->error;
     }
   }
-  nbWide left = couplingOf(&row.jacobian, &row.jacobian, inverseMass);
+  nbWide left = at == 0 ? whole : couplingOf(&row.jacobian, &row.jacobian, inverseMass);
   row.mass = nbKeep(left > 1e-10F * whole, nbWideInverse(left)); // A row that repeats others gets no impulse.
   batch->rows[at] = row;
 }
 
 /* The impulses along the rows as the joints gave them, which stay meaningful when the rows are built again. */
-NB_INLINE void findGivenImpulses(const Batch *batch, nbWide *impulses) {
-  for (int at = 0; at < batch->rowCount; at++) {
+NB_INLINE void findGivenImpulses(const Batch *batch, Shape shape, nbWide *impulses) {
+  for (int at = 0; at < shape.rowCount; at++) {
     impulses[at] = batch->rows[at].impulse;
   }
-  for (int at = batch->rowCount - 1; at > 0; at--) {
-    for (int k = 0; k < locksBefore(batch, at); k++) {
-      impulses[k] -= projectionsOf(batch, at)[k] * impulses[at];
+  for (int at = shape.rowCount - 1; at > 0; at--) {
+    for (int k = 0; k < locksBefore(shape, at); k++) {
+      impulses[k] -= projectionsOf(batch, shape, at)[k] * impulses[at];
     }
   }
 }
 
-NB_INLINE void setGivenImpulses(Batch *batch, const nbWide *impulses) {
-  for (int at = 0; at < batch->rowCount; at++) {
+NB_INLINE void setGivenImpulses(Batch *batch, Shape shape, const nbWide *impulses) {
+  for (int at = 0; at < shape.rowCount; at++) {
     batch->rows[at].impulse = impulses[at];
-    for (int k = 0; k < locksBefore(batch, at); k++) {
-      batch->rows[k].impulse += projectionsOf(batch, at)[k] * impulses[at];
+    for (int k = 0; k < locksBefore(shape, at); k++) {
+      batch->rows[k].impulse += projectionsOf(batch, shape, at)[k] * impulses[at];
     }
   }
 }
 
-NB_INLINE Jacobian sumOfImpulses(const Batch *batch) {
-  Jacobian sum = {0};
-  for (const Row *row = batch->rows; row < batch->rows + batch->rowCount; row++) {
-    addScaled(&sum, &row->jacobian, row->impulse);
+NB_INLINE void addImpulses(const Batch *batch, Shape shape, Jacobian *sum, dReal sign) {
+  for (const Row *row = batch->rows; row < batch->rows + shape.rowCount; row++) {
+    addScaled(sum, &row->jacobian, row->impulse * sign);
   }
-  return sum;
 }
 
 static void setLaw(const nbIterative *solver, Law *law, int lane, const nbEnds *ends, const nbRow *row) {
@@ -229,57 +250,99 @@ static void setLaw(const nbIterative *solver, Law *law, int lane, const nbEnds *
   law->compliance[lane] = spring.compliance;
 }
 
-/* Builds the rows for the present poses. The impulses are left for the caller to set. */
-static void rebuild(const nbIterative *solver, Batch *batch, bool isFirst) {
+/* A row as its joints give it, before it is scaled. */
+typedef struct GivenRow {
+  Jacobian jacobian;
+  nbWide error, target;
+} GivenRow;
+
+/* Asks each joint that is not a pivot for its rows. */
+static void askJoints(const nbIterative *solver, Batch *batch, bool isFirst, GivenRow *rows) {
   static const nbRow empty = {0};
   nbRow built[nbLanes][nbMaxJointRows];
-  nbWide scales = nbSplat(1), inverseMass = nbSplat(0);
   bool isDriven = false;
   for (int lane = 0; lane < nbLanes && batch->links[lane]; lane++) {
-    const nbEnds *ends = &batch->links[lane]->ends;
-    buildRows(solver, batch->links[lane], true, built[lane]);
-    scales[lane] = nbJointScale(ends);
-    inverseMass[lane] = nbInverseMassOf(ends);
-    isDriven |= nbIsDriven(ends, 0) || nbIsDriven(ends, 1);
+    if (!batch->isPivot[lane]) {
+      buildRows(solver, batch->links[lane], true, built[lane]);
+      isDriven |= nbIsDriven(&batch->links[lane]->ends, 0) || nbIsDriven(&batch->links[lane]->ends, 1);
+    }
   }
-  nbWideMatrix basis1 = nbGatherBases(solver->bases, batch->index[0]),
-               basis2 = nbGatherBases(solver->bases, batch->index[1]);
-  batch->worstError = nbSplat(0);
   for (int at = 0; at < batch->rowCount; at++) {
     const nbRow *given[nbLanes];
     for (int lane = 0; lane < nbLanes; lane++) {
-      given[lane] = batch->sources[at][lane] == noRow ? &empty : &built[lane][batch->sources[at][lane]];
+      given[lane] =
+          batch->sources[at][lane] == noRow || batch->isPivot[lane] ? &empty : &built[lane][batch->sources[at][lane]];
     }
-    Jacobian jacobian = {nbXyz(nbGatherFrom(given, linear)), nbXyz(nbGatherFrom(given, angular1)),
-                         nbXyz(nbGatherFrom(given, angular2))};
-    Row *row = &batch->rows[at];
-    row->jacobian =
-        (Jacobian){jacobian.linear, nbWideTimes(&basis1, jacobian.angular1), nbWideTimes(&basis2, jacobian.angular2)};
-    row->error = (nbWide){given[0]->error, given[1]->error, given[2]->error, given[3]->error};
-    row->target = (nbWide){given[0]->velocity, given[1]->velocity, given[2]->velocity, given[3]->velocity};
+    rows[at] = (GivenRow){{nbXyz(nbGatherFrom(given, linear)), nbXyz(nbGatherFrom(given, angular1)),
+                           nbXyz(nbGatherFrom(given, angular2))},
+                          {given[0]->error, given[1]->error, given[2]->error, given[3]->error},
+                          {given[0]->velocity, given[1]->velocity, given[2]->velocity, given[3]->velocity}};
     for (int lane = 0; lane < nbLanes && isDriven && batch->links[lane]; lane++) {
-      row->target[lane] -= nbDriftOf(&batch->links[lane]->ends, given[lane]);
+      rows[at].target[lane] -= nbDriftOf(&batch->links[lane]->ends, given[lane]);
     }
-    nbWide error = nbWideAbs(row->error);
-    if (at >= batch->lockCount) {
-      Law *law = &batch->laws[at - batch->lockCount];
-      if (isFirst) {
-        *law = (Law){0};
-      }
-      for (int lane = 0; lane < nbLanes && isFirst && batch->links[lane]; lane++) {
+    if (isFirst && at >= batch->lockCount) {
+      Law *law = memset(&batch->laws[at - batch->lockCount], 0, sizeof *law);
+      for (int lane = 0; lane < nbLanes; lane++) {
         if (given[lane] != &empty) {
           setLaw(solver, law, lane, &batch->links[lane]->ends, given[lane]);
         }
       }
-      error = nbKeep(law->isStop & ~law->isSprung, -row->error);
     }
-    nbMask slides = nbWideDot(jacobian.linear, jacobian.linear) > 0;
-    batch->worstError = nbWideMax(batch->worstError, nbSelect(slides, error / scales, error));
-    if (batch->report) {
-      batch->report->given[at] = jacobian;
-    }
-    orthogonalise(batch, at, inverseMass);
   }
+}
+
+NB_INLINE nbWide3 armOf(const nbIterative *solver, const Batch *batch, int side) {
+  const nbWide *q = solver->rotations;
+  const int *index = batch->index[side];
+  return nbWideRotate(nbWideQuatFrom(q[index[0]], q[index[1]], q[index[2]], q[index[3]]), batch->anchors[side]);
+}
+
+/* The three rows of the pivots, for all lanes at once: along each axis e, the angular parts are r1 x e and e x r2. */
+NB_INLINE void buildPivots(const nbIterative *solver, const Batch *batch, GivenRow rows[3]) {
+  nbWide3 a = armOf(solver, batch, 0), b = armOf(solver, batch, 1);
+  nbWide3 moved = nbWideSub(nbXyz(nbGather(solver->bodies, batch->index[0], shift)),
+                            nbXyz(nbGather(solver->bodies, batch->index[1], shift)));
+  nbWide3 gap = nbWideAdd(nbWideAdd(batch->offset, nbWideSub(a, b)), moved);
+  nbWide zero = nbSplat(0), one = nbKeep(batch->isPivot, nbSplat(1));
+  rows[0] = (GivenRow){{{one, zero, zero}, {zero, a.z, -a.y}, {zero, -b.z, b.y}}, one * gap.x, zero};
+  rows[1] = (GivenRow){{{zero, one, zero}, {-a.z, zero, a.x}, {b.z, zero, -b.x}}, one * gap.y, zero};
+  rows[2] = (GivenRow){{{zero, zero, one}, {a.y, -a.x, zero}, {-b.y, b.x, zero}}, one * gap.z, zero};
+}
+
+/* Builds the rows for the present poses. The impulses are left for the caller to set. */
+NB_INLINE void rebuild(const nbIterative *solver, Batch *batch, Shape shape, bool isFirst) {
+  GivenRow given[mostLocks + nbMaxJointRows], pivots[3];
+  if (shape.hasOthers) {
+    askJoints(solver, batch, isFirst, given);
+    if (nbAny(batch->isPivot)) {
+      buildPivots(solver, batch, pivots);
+      for (int at = 0; at < 3; at++) { // Each is zero in the other's lanes.
+        addScaled(&given[at].jacobian, &pivots[at].jacobian, nbSplat(1));
+        given[at].error += pivots[at].error;
+      }
+    }
+  } else {
+    buildPivots(solver, batch, given);
+  }
+  nbWideMatrix basis1 = nbGatherBases(solver->bases, batch->index[0]),
+               basis2 = nbGatherBases(solver->bases, batch->index[1]);
+  nbWide inverseMass = batch->inverseMasses[0] + batch->inverseMasses[1], worst = nbSplat(0);
+  for (int at = 0; at < shape.rowCount; at++) {
+    const Jacobian *jacobian = &given[at].jacobian;
+    Row row = {.jacobian = {jacobian->linear, nbWideTimes(&basis1, jacobian->angular1),
+                            nbWideTimes(&basis2, jacobian->angular2)},
+               .error = given[at].error,
+               .target = given[at].target};
+    const Law *law = at < shape.lockCount ? NULL : &batch->laws[at - shape.lockCount];
+    nbWide error = law ? nbKeep(law->isStop & ~law->isSprung, -row.error) : nbWideAbs(row.error);
+    worst = nbWideMax(worst,
+                      nbSelect(nbWideDot(jacobian->linear, jacobian->linear) > 0, error * batch->inverseScales, error));
+    if (batch->report) {
+      batch->report->given[at] = *jacobian;
+    }
+    orthogonalise(batch, shape, at, row, inverseMass);
+  }
+  batch->worstError = worst;
 }
 
 /* ---- Solving ---- */
@@ -329,65 +392,112 @@ NB_INLINE void solveOther(const nbIterative *solver, Batch *batch, int at, nbWid
     batch->work +=
         nbSelect(law->isSprung, nbWideMax(work, nbWideMax(row->impulse * speed, row->impulse * after)), work);
     batch->dissipates |= row->impulse != 0;
+    law->creep +=
+        nbKeep(law->isDrive & ~law->isSprung & (nbWideAbs(before) < 0.9F * most) & (nbWideAbs(wanted) < 0.9F * most),
+               speed - row->target) *
+        solver->kick;
   }
 }
 
-NB_INLINE void solve(const nbIterative *solver, Batch *batch, dReal growth, bool pushes) {
+NB_INLINE void solve(const nbIterative *solver, Batch *batch, Shape shape, dReal growth, bool pushes) {
   Ends ends = gatherEnds(solver, batch);
-  nbWide kept = nbKeptShare(solver, nbSplat(solver->joint.compliance), nbSplat(1));
-  for (Row *row = batch->rows; row < batch->rows + batch->lockCount; row++) {
+  nbWide kept = pushes ? nbKeptShare(solver, nbSplat(solver->joint.compliance), nbSplat(1)) : nbSplat(1);
+  nbWide rate = nbSplat(pushes ? solver->joint.rate : 0);
+  for (Row *row = batch->rows; row < batch->rows + shape.lockCount; row++) {
     nbWide before = row->impulse * growth, excess = speedOf(&row->jacobian, &ends) - row->target;
-    row->impulse =
-        pushes ? kept * (before - row->mass * (excess + solver->joint.rate * row->error)) : before - row->mass * excess;
+    row->impulse = kept * (before - row->mass * (excess + rate * row->error));
     apply(&row->jacobian, row->impulse - before, &ends);
-    if (!pushes) {
+    if (!pushes && shape.hasOthers) {
       batch->work += row->impulse * row->target;
     }
   }
-  for (int at = batch->lockCount; at < batch->rowCount; at++) {
+  for (int at = shape.lockCount; at < shape.rowCount; at++) {
     solveOther(solver, batch, at, batch->rows[at].impulse * growth, pushes, &ends);
   }
   scatterEnds(solver, batch, &ends);
 }
 
+static Shape shapeOf(const Batch *batch) { return (Shape){batch->lockCount, batch->rowCount, true}; }
+
 /* Adds the impulses that the rows hold, times `sign`, to the report. */
 static void report(Batch *batch, dReal sign) {
   nbWide impulses[mostLocks + nbMaxJointRows];
-  findGivenImpulses(batch, impulses);
+  findGivenImpulses(batch, shapeOf(batch), impulses);
   for (int at = 0; at < batch->rowCount; at++) {
     addScaled(&batch->report->sum, &batch->report->given[at], impulses[at] * sign);
   }
 }
 
-static void prepare(const nbIterative *solver, int at) {
-  Batch *batch = solver->jointBatches[at];
+static void loadPivot(const nbJointLink *link, nbWide anchors[2], nbWide *offset) {
+  nbVec3 origin = nbOriginOf(&link->ends), places[2];
+  for (int side = 0; side < 2; side++) {
+    nbFrame frame = nbFrameFrom(link->ends.motion[side], origin);
+    nbVec3 anchor = link->state->anchors[side];
+    anchors[side] = link->ends.index[side] ? nbWiden(anchor) : nbSplat(0);
+    places[side] = link->ends.index[side] ? frame.position : nbAdd(frame.position, nbRotate(frame.rotation, anchor));
+  }
+  *offset = nbWiden(nbSub(places[0], places[1]));
+}
+
+static void loadLanes(const nbIterative *solver, Batch *batch, int at) {
+  nbWide anchors[nbLanes][2] = {0}, offsets[nbLanes] = {0};
   for (int lane = 0; lane < nbLanes; lane++) {
+    const nbJointLink *link = batch->links[lane];
     for (int side = 0; side < 2; side++) {
-      batch->index[side][lane] = batch->links[lane] ? batch->links[lane]->ends.index[side] : 0;
+      batch->index[side][lane] = link ? link->ends.index[side] : 0;
       batch->target[side][lane] = nbTargetOf(solver, at, batch->index[side][lane]);
     }
+    if (link && isStillPivot(link)) {
+      batch->isPivot[lane] = -1;
+      loadPivot(link, anchors[lane], &offsets[lane]);
+    }
+    batch->hasOthers |= link && !batch->isPivot[lane];
+    batch->inverseScales[lane] = link ? 1 / link->scale : 0;
   }
+  for (int side = 0; side < 2; side++) {
+    batch->anchors[side] = nbXyz(nbTranspose(anchors[0][side], anchors[1][side], anchors[2][side], anchors[3][side]));
+    batch->inverseMasses[side] = nbGather(solver->bodies, batch->index[side], now.velocity).w;
+  }
+  batch->offset = nbXyz(nbTranspose(offsets[0], offsets[1], offsets[2], offsets[3]));
   if (batch->report) {
     batch->report->sum = (Jacobian){0};
   }
-  rebuild(solver, batch, true);
-  nbWide impulses[mostLocks + nbMaxJointRows] = {0};
-  bool isWarm = solver->problem.settings.warmStarting || solver->problem.time > 0;
-  for (int row = 0; row < batch->rowCount && isWarm; row++) {
-    for (int lane = 0; lane < nbLanes; lane++) {
-      int source = batch->sources[row][lane];
-      impulses[row][lane] = source == noRow ? 0 : batch->links[lane]->state->forces[source] * solver->kick;
-    }
-  }
-  setGivenImpulses(batch, impulses);
-  Ends ends = gatherEnds(solver, batch);
-  Jacobian sum = sumOfImpulses(batch);
-  apply(&sum, nbSplat(1), &ends);
-  scatterEnds(solver, batch, &ends);
 }
 
-static void push(const nbIterative *solver, int at) {
-  solve(solver, solver->jointBatches[at], solver->kickGrowth, true);
+static __attribute__((noinline)) void rebuildAny(const nbIterative *solver, Batch *batch, bool isFirst) {
+  rebuild(solver, batch, shapeOf(batch), isFirst);
+}
+static __attribute__((noinline)) void rebuildPivots(const nbIterative *solver, Batch *batch) {
+  rebuild(solver, batch, allPivots, false);
+}
+
+NB_INLINE void rebuildAs(const nbIterative *solver, Batch *batch, Shape shape, bool isFirst) {
+  if (shape.hasOthers) {
+    rebuildAny(solver, batch, isFirst);
+  } else {
+    rebuildPivots(solver, batch);
+  }
+}
+
+static void prepare(const nbIterative *solver, int at) {
+  Batch *batch = solver->jointBatches[at];
+  loadLanes(solver, batch, at);
+  const Shape shape = {batch->lockCount, batch->rowCount, batch->hasOthers};
+  rebuildAs(solver, batch, shape, true);
+  nbWide impulses[mostLocks + nbMaxJointRows];
+  dReal warm = solver->problem.settings.warmStarting || solver->problem.time > 0 ? solver->kick : 0;
+  for (int row = 0; row < batch->rowCount; row++) {
+    for (int lane = 0; lane < nbLanes; lane++) {
+      int source = batch->sources[row][lane];
+      impulses[row][lane] = source == noRow ? 0 : batch->links[lane]->state->forces[source] * warm;
+    }
+  }
+  setGivenImpulses(batch, shape, impulses);
+  Ends ends = gatherEnds(solver, batch);
+  for (const Row *row = batch->rows; row < batch->rows + batch->rowCount; row++) {
+    apply(&row->jacobian, row->impulse, &ends);
+  }
+  scatterEnds(solver, batch, &ends);
 }
 
 NB_INLINE void addToStarts(const nbIterative *solver, const int *index, nbWide3 velocity, nbWide3 spin) {
@@ -402,39 +512,30 @@ NB_INLINE void addToStarts(const nbIterative *solver, const int *index, nbWide3 
 }
 
 /* The next kick must carry the impulses along the new rows, so the difference is written into this one's start. */
-static void followBodies(const nbIterative *solver, Batch *batch) {
+NB_INLINE void followBodies(const nbIterative *solver, Batch *batch, Shape shape) {
   nbWide impulses[mostLocks + nbMaxJointRows];
-  findGivenImpulses(batch, impulses);
-  Jacobian difference = sumOfImpulses(batch);
-  rebuild(solver, batch, false);
-  setGivenImpulses(batch, impulses);
-  Jacobian after = sumOfImpulses(batch);
-  addScaled(&difference, &after, nbSplat(-1));
-  nbWide inverseMass1 = nbGather(solver->bodies, batch->index[0], now.velocity).w;
-  nbWide inverseMass2 = nbGather(solver->bodies, batch->index[1], now.velocity).w;
-  addToStarts(solver, batch->target[0], nbWideScale(difference.linear, inverseMass1), difference.angular1);
-  addToStarts(solver, batch->target[1], nbWideScale(difference.linear, -inverseMass2), difference.angular2);
-}
-
-static void relax(const nbIterative *solver, int at) {
-  Batch *batch = solver->jointBatches[at];
+  Jacobian difference = {0};
   if (batch->report) { // So far the impulses have acted along the old rows. Only what changes acts along the new.
     report(batch, 1);
   }
-  followBodies(solver, batch);
+  findGivenImpulses(batch, shape, impulses);
+  addImpulses(batch, shape, &difference, 1);
+  rebuildAs(solver, batch, shape, false);
+  setGivenImpulses(batch, shape, impulses);
+  addImpulses(batch, shape, &difference, -1);
+  addToStarts(solver, batch->target[0], nbWideScale(difference.linear, batch->inverseMasses[0]), difference.angular1);
+  addToStarts(solver, batch->target[1], nbWideScale(difference.linear, -batch->inverseMasses[1]), difference.angular2);
   if (batch->report) {
     report(batch, -1);
   }
-  solve(solver, batch, 1, false);
-  if (batch->report) {
-    report(batch, 1);
-  }
 }
 
-static void settle(const nbIterative *solver, int at) {
-  Batch *batch = solver->jointBatches[at];
-  solve(solver, batch, solver->kickGrowth, false);
-  if (batch->report) {
+NB_INLINE void solveStage(const nbIterative *solver, Batch *batch, Shape shape, nbSolverStage stage) {
+  if (stage == nbStageRelax) {
+    followBodies(solver, batch, shape);
+  }
+  solve(solver, batch, shape, stage == nbStageRelax ? 1 : solver->kickGrowth, stage == nbStagePush);
+  if (stage != nbStagePush && batch->report) {
     report(batch, 1);
   }
 }
@@ -444,18 +545,32 @@ static nbVec3 inLane(nbWide3 a, int lane) { return nbVec(a.x[lane], a.y[lane], a
 static void store(const nbIterative *solver, int at) {
   const Batch *batch = solver->jointBatches[at];
   nbWide impulses[mostLocks + nbMaxJointRows];
-  findGivenImpulses(batch, impulses);
+  findGivenImpulses(batch, shapeOf(batch), impulses);
+  nbWide stored = nbSplat(0);
+  for (const Row *row = batch->rows; row < batch->rows + batch->rowCount; row++) {
+    stored += nbWideMax(-row->impulse * row->error, nbSplat(0)) / solver->kick;
+  }
+  // Nothing pulls a motor back, so what it creeps in a second counts as its sag.
+  nbWide sag = batch->worstError;
+  for (int row = batch->lockCount; row < batch->rowCount; row++) {
+    sag = nbWideMax(sag, nbWideAbs(batch->laws[row - batch->lockCount].creep) / solver->options.duration);
+  }
   dReal finer = solver->problem.usualSubstep * solver->inverseH;
   for (int lane = 0; lane < nbLanes && batch->links[lane]; lane++) {
     nbJointLink *link = batch->links[lane];
+    bool isNew = true;
     for (int row = 0; row < batch->rowCount; row++) {
       if (batch->sources[row][lane] != noRow) {
+        isNew &= link->state->forces[batch->sources[row][lane]] == 0;
         link->state->forces[batch->sources[row][lane]] = nbStorable(impulses[row])[lane] / solver->kick;
       }
     }
-    link->strain =
-        (nbStrain){batch->worstError[lane], batch->worstError[lane] * finer * finer,
-                   link->strain.work + batch->work[lane], link->strain.dissipates || batch->dissipates[lane]};
+    link->strain = (nbStrain){batch->worstError[lane],
+                              sag[lane] * finer * finer,
+                              link->strain.work + batch->work[lane],
+                              stored[lane],
+                              link->strain.dissipates || batch->dissipates[lane],
+                              isNew};
     if (link->report) {
       const Jacobian *sum = &batch->report->sum;
       nbRow whole = {.linear = inLane(sum->linear, lane),
@@ -473,10 +588,18 @@ typedef struct Run {
 } Run;
 
 static void runBatches(void *argument, int begin, int end) {
-  static void (*const kernels[])(const nbIterative *solver, int at) = {prepare, push, relax, settle, store};
   const Run *run = argument;
   for (int at = run->first + begin; at < run->first + end; at++) {
-    kernels[run->stage](run->solver, at);
+    Batch *batch = run->solver->jointBatches[at];
+    if (run->stage == nbStagePrepare) {
+      prepare(run->solver, at);
+    } else if (run->stage == nbStageStore) {
+      store(run->solver, at);
+    } else if (batch->hasOthers) {
+      solveStage(run->solver, batch, shapeOf(batch), run->stage);
+    } else {
+      solveStage(run->solver, batch, allPivots, run->stage);
+    }
   }
 }
 

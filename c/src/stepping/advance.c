@@ -43,9 +43,15 @@ static bool checkMoves(nbSolving *solving) {
   if (!nbSweeps(solving)) {
     return true;
   }
+  const nbStep *step = solving->step;
+  nbUncheckedMoves moves = {0};
+  bool checked = !step->exact || nbListFastBodies(step, &moves);
+  for (int i = 0; checked && i < step->islandCount; i++) {
+    checked = !solving->plans[i].hasStrayed || nbListUnchecked(step, i, NULL, &moves);
+  }
   nbTouchCounts counts = {0};
-  bool checked = nbStopTunnelling(solving->pass, solving->unchecked.items, solving->unchecked.count, 0, &counts) >= 0 &&
-                 nbSenseCrossings(solving->pass);
+  checked = checked && nbStopTunnelling(solving->pass, moves.items, moves.count, 0, &counts) &&
+            nbSenseCrossings(solving->pass);
   nbAddCounts(solving->pass, &counts);
   nbEndPhase(solving->step, &solving->step->world->stats.sweepTime);
   return checked;

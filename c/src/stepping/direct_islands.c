@@ -10,6 +10,9 @@ static const dReal briefest = 1e-5F;
 /* An island of n bodies may spend (n + 6) / 60 of the cap on accuracy. Only impacts take it further. */
 enum { spareBodies = 6, bodiesForWholeCap = 60 };
 
+/* Shares of the cap for mild needs: of islands without joints, and with them. */
+static const dReal forMildNeeds[2] = {0.015F, 0.07F};
+
 typedef enum Ending {
   endedOnTime,
   endedEarly,      /* It has run out of work, or has failed to converge. */
@@ -204,12 +207,10 @@ static bool collideForIteration(Run *run) {
   return nbSearchAlong(run->tracker, run->paths, outlook.duration) && nbTrackContacts(run->tracker, &outlook);
 }
 
-static bool checkMoves(Run *run, const nbSavedMotion *starts, int first) {
-  nbSolving *solving = run->solving;
-  int count = solving->unchecked.count - first;
-  solving->unchecked.count = first;
-  if (count > 0 && nbStopTunnelling(solving->pass, solving->unchecked.items + first, count, run->problem.time,
-                                    &run->tracker->counts) < 0) {
+static bool checkMoves(Run *run, const nbSavedMotion *starts) {
+  nbUncheckedMoves moves = {0};
+  if (!nbListUnchecked(run->solving->step, run->island, starts, &moves) ||
+      !nbStopTunnelling(run->solving->pass, moves.items, moves.count, run->problem.time, &run->tracker->counts)) {
     return false;
   }
   for (int body = 1; body < run->problem.bodyCount; body++) {
@@ -241,7 +242,6 @@ static bool finishIteratively(Run *run, nbPlan *plan) {
   nbSolvedIsland solved = {run->island, problem->contacts, problem->joints, problem->contactCount, result.energies,
                            starts,      options.duration};
   nbOutcome outcome;
-  int first = solving->unchecked.count;
   if (!nbConcludeSolve(solving, &solved, run->tracker ? run->tracker->sources.items : NULL, &outcome)) {
     return false;
   }
@@ -249,7 +249,7 @@ static bool finishIteratively(Run *run, nbPlan *plan) {
   plan->substeps += options.substeps;
   plan->error = outcome.error;
   plan->isPoor = outcome.error > nbTolerance || outcome.hasStrayed;
-  return !nbSweeps(solving) || checkMoves(run, starts, first);
+  return !nbSweeps(solving) || checkMoves(run, starts);
 }
 
 /* ---- The whole island ---- */
@@ -289,7 +289,9 @@ static bool finish(Run *run, Ending ending) {
   }
   returnJointManifolds(run);
   NB_EACH_BODY(at, step, &step->islands[run->island]) { step->bodies[at].isTracked = true; }
-  nbJudgeDirect(solving, run->island, worstStrain(&run->problem).sag, ending != endedEarly, workSoFar(run));
+  nbJudgeDirect(
+      solving, run->island,
+      &(nbDirectOutcome){worstStrain(&run->problem).sag, workSoFar(run), ending != endedEarly, direct->hasDissipated});
   return true;
 }
 
@@ -315,35 +317,63 @@ static bool solveIsland(nbSolving *solving, int island, int allowance) {
   return true;
 }
 
+/* A body that has changed course has nearly always hit nothing more. So once the work for mild needs is spent, its
+ * island is solved again only if a sweep finds something. */
+static bool reconsiderMildNeed(nbSolving *solving, int island, int mildWork) {
+  nbPlan *plan = &solving->plans[island];
+  if (nbWorkOfDirect(&solving->step->islands[island], &plan->effort) <= mildWork) {
+    return true;
+  }
+  nbUncheckedMoves moves = {0};
+  nbTouchCounts counts = {0};
+  bool looked =
+      !plan->hasStrayed || (nbListUnchecked(solving->step, island, NULL, &moves) &&
+                            nbFindTunnelling(solving->pass, moves.items, moves.count, &plan->hasStrayed, &counts));
+  if (counts.sweeps > 0) {
+    nbAddCounts(solving->pass, &counts);
+  }
+  plan->needForDirect = plan->hasStrayed ? nbNeedUrgent : nbNeedNone;
+  return looked;
+}
+
+static bool isForDirect(const nbPlan *plan) { return plan->reservedWork > 0 || plan->needForDirect != nbNeedNone; }
+
 bool nbSolveDirectIslands(nbSolving *solving) {
   const nbStep *step = solving->step;
   int *islands = nbScratchArray(step->scratch, int, step->islandCount), count = 0;
   for (int i = 0; islands && i < step->islandCount; i++) {
     islands[count] = i;
-    count += solving->plans[i].method == nbIslandDirect;
+    count += isForDirect(&solving->plans[i]);
   }
   if (!islands || !nbSortBySize(step, islands, count)) {
     return false;
   }
+  int mildWorks[2] = {(int)(forMildNeeds[0] * (dReal)step->world->maxWork),
+                      (int)(forMildNeeds[1] * (dReal)step->world->maxWork)};
   for (int i = 0; i < count; i++) {
     nbPlan *plan = &solving->plans[islands[i]];
-    if (plan->method != nbIslandDirect) {
-      continue; // An earlier one has taken it in.
+    int *mildWork = &mildWorks[step->islands[islands[i]].joints.count > 0];
+    if (plan->needForDirect == nbNeedMild && !reconsiderMildNeed(solving, islands[i], *mildWork)) {
+      return false;
+    }
+    if (!isForDirect(plan)) {
+      continue; // It has no need after all, or an earlier one has taken it in.
     }
     // Most take far less than they may, so each is allowed several times an equal share.
     int needed = nbWorkOfDirect(&step->islands[islands[i]], &plan->effort), spare = nbMaxInt(solving->spareWork, 0);
     int allowance = plan->reservedWork + (int)nbMinDouble(spare, nbMaxDouble(8.0 * spare / (count - i), 4.0 * needed));
     if (plan->reservedWork == 0 && allowance < 2 * needed) {
-      plan->method = nbIslandIterative;
       plan->wasDenied = true;
-      plan->needsRedo = plan->effort.doublings > plan->doublings && plan->error > nbCrowdTolerance;
       continue;
     }
     solving->spareWork += plan->reservedWork;
     plan->reservedWork = 0;
+    plan->method = nbIslandDirect;
+    int before = solving->spareWork;
     if (!solveIsland(solving, islands[i], allowance)) {
       return false;
     }
+    *mildWork -= plan->needForDirect == nbNeedMild ? before - solving->spareWork : 0;
   }
   return true;
 }

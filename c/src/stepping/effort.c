@@ -12,9 +12,10 @@
 /* Shares of the cap. What the plan leaves is for the islands that turn out to need more. */
 static const dReal forDoublings = 0.7F, forPlan = 0.9F;
 
-/* While the small islands have no more bodies than this in all, it costs too little to ask which of them need the
- * direct solver, and all get it. */
-enum { fewBodies = 64 };
+/* While no more bodies than this are in islands, it is not worth asking which of the small ones need the direct solver.
+ * All get it that fit in this share of the cap. */
+enum { fewBodies = 32 };
+static const dReal forSmallScene = 0.1F;
 
 enum { workOfCore = 8000 };
 
@@ -47,21 +48,25 @@ bool nbSortBySize(const nbStep *step, int *islands, int count) {
 /* An island may be made of several of the last step's, and a few newcomers must not decide for a heap. */
 static nbEffort recall(const nbStep *step, const nbIsland *island) {
   nbEffort effort = {.substep = step->dt};
-  int doublings = 0, hold = 0, cooldown = 0, streak = 0, count = island->bodies.count;
+  int doublings = 0, hold = 0, cooldown = 0, streak = 0, overloadStreak = 0, count = island->bodies.count;
   NB_EACH_BODY(at, step, island) {
     const nbEffort *own = &step->world->awake.items[at]->effort;
     effort.substep = own->substep > 0 ? nbMin(effort.substep, own->substep) : effort.substep;
     effort.work += own->work;
+    effort.surplus += own->surplus;
     effort.coreSag = nbMax(effort.coreSag, own->coreSag);
+    effort.lossTimer = (uint8_t)nbMaxInt(effort.lossTimer, own->lossTimer);
     doublings += own->doublings;
     hold += own->hold;
     cooldown += own->cooldown;
     streak += own->streak;
+    overloadStreak += own->overloadStreak;
   }
   effort.doublings = (uint8_t)((doublings + count / 2) / count);
   effort.hold = (uint8_t)(hold / count);
   effort.cooldown = (uint8_t)(cooldown / count);
   effort.streak = (int8_t)(streak / count);
+  effort.overloadStreak = (uint8_t)((overloadStreak + count / 2) / count);
   return effort;
 }
 
@@ -78,6 +83,8 @@ static bool afford(nbSolving *solving, nbPlan *plan, int work, int kept) {
   return affords;
 }
 
+static int keptByPlan(const nbSolving *solving) { return (int)((1 - forPlan) * (dReal)solving->step->world->maxWork); }
+
 /* Every island gets its first doubling before any gets a second. */
 static void grantDoublings(nbSolving *solving, const int *needy, int count) {
   int kept = (int)((1 - forDoublings) * (dReal)solving->step->world->maxWork);
@@ -92,42 +99,64 @@ static void grantDoublings(nbSolving *solving, const int *needy, int count) {
   }
 }
 
-static void grantDirectSolves(nbSolving *solving, const int *needy, int count, bool allSmallOnes) {
-  int kept = (int)((1 - forPlan) * (dReal)solving->step->world->maxWork);
+static bool mayGoDirect(const nbIsland *island, const nbPlan *plan) {
+  return plan->method == nbIslandIterative && plan->effort.cooldown == 0 && island->bodies.count <= nbMaxFactoredBodies;
+}
+
+static bool grantDirect(nbSolving *solving, int island) {
+  nbPlan *plan = &solving->plans[island];
+  int work = nbWorkOfDirect(&solving->step->islands[island], &plan->effort);
+  if (!afford(solving, plan, work - workOfDoublings(solving, island, plan->doublings), keptByPlan(solving))) {
+    return false;
+  }
+  plan->method = nbIslandDirect;
+  plan->reservedWork = work;
+  plan->wasDenied = false;
+  return true;
+}
+
+static void grantNeeds(nbSolving *solving, const int *needy, int count) {
   for (const int *at = needy; at < needy + count; at++) {
-    const nbIsland *island = &solving->step->islands[*at];
     nbPlan *plan = &solving->plans[*at];
-    bool wants = plan->effort.hold > 0 || (allSmallOnes && island->bodies.count <= nbSmallIsland);
-    int work = nbWorkOfDirect(island, &plan->effort);
-    if (wants && plan->effort.cooldown == 0 && island->bodies.count <= nbMaxFactoredBodies &&
-        afford(solving, plan, work - workOfDoublings(solving, *at, plan->doublings), kept)) {
-      plan->method = nbIslandDirect;
-      plan->reservedWork = work;
-      plan->wasDenied = false;
-    } else if (plan->effort.coreSag > 0 && afford(solving, plan, workOfCore, kept)) {
+    bool isDirect =
+        plan->effort.hold > 0 && mayGoDirect(&solving->step->islands[*at], plan) && grantDirect(solving, *at);
+    if (!isDirect && plan->effort.coreSag > 0 && afford(solving, plan, workOfCore, keptByPlan(solving))) {
       plan->coreSag = plan->effort.coreSag;
       plan->reservedWork = workOfCore;
     }
   }
 }
 
+static void grantToSmallScene(nbSolving *solving) {
+  const nbStep *step = solving->step;
+  int least = (int)((1 - forSmallScene) * (dReal)step->world->maxWork);
+  for (int i = 0; i < step->islandCount; i++) {
+    const nbIsland *island = &step->islands[i];
+    if (island->bodies.count <= nbSmallIsland && mayGoDirect(island, &solving->plans[i]) &&
+        solving->spareWork - nbWorkOfDirect(island, &solving->plans[i].effort) >= least) {
+      grantDirect(solving, i);
+    }
+  }
+}
+
 bool nbPlanEffort(nbSolving *solving) {
   const nbStep *step = solving->step;
-  int *needy = nbScratchArray(step->scratch, int, step->islandCount), count = 0, inSmallIslands = 0;
-  for (int i = 0; i < step->islandCount; i++) {
-    inSmallIslands += step->islands[i].bodies.count <= nbSmallIsland ? step->islands[i].bodies.count : 0;
-  }
+  int *needy = nbScratchArray(step->scratch, int, step->islandCount), count = 0, bodies = 0;
   for (int i = 0; needy && i < step->islandCount; i++) {
     const nbEffort *effort = &solving->plans[i].effort;
     solving->plans[i].effort = recall(step, &step->islands[i]);
+    bodies += step->islands[i].bodies.count;
     needy[count] = i;
-    count += inSmallIslands <= fewBodies || effort->hold > 0 || effort->doublings > 0 || effort->coreSag > 0;
+    count += effort->hold > 0 || effort->doublings > 0 || effort->coreSag > 0;
   }
   if (!needy || !nbSortBySize(step, needy, count)) {
     return false;
   }
   grantDoublings(solving, needy, count);
-  grantDirectSolves(solving, needy, count, inSmallIslands <= fewBodies);
+  grantNeeds(solving, needy, count);
+  if (bodies <= fewBodies) {
+    grantToSmallScene(solving);
+  }
   return true;
 }
 
@@ -139,6 +168,7 @@ static void reportIsland(const nbStep *step, const nbIsland *island, const nbPla
   effort.step = world->stepCount;
   effort.island = world->islands.count;
   effort.work /= (dReal)island->bodies.count;
+  effort.surplus /= (dReal)island->bodies.count;
   NB_EACH_BODY(at, step, island) { world->awake.items[at]->effort = effort; }
 
   nbIslandInfo info = {.body = world->awake.items[island->bodies.first]->object.id,

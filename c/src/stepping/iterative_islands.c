@@ -34,7 +34,8 @@ static bool solveTogether(nbSolving *solving, const int *islands, int count) {
   nbIterativeOptions options = {.duration = solving->step->dt,
                                 .substeps = solving->leastSubsteps << plan->doublings,
                                 .coreSag = plan->coreSag,
-                                .mostImpactWork = nbMaxInt(solving->spareWork / 2, nbDefaultMaxWork / 10)};
+                                .mostDirectWork =
+                                    nbMaxInt(solving->spareWork / (plan->coreSag > 0 ? 8 : 2), nbDefaultMaxWork / 30)};
   nbProblem problem;
   nbIterativeResult result;
   bool solved = nbPackProblem(solving, islands, count, scratch, &problem) &&
@@ -95,7 +96,6 @@ bool nbRedoIterativeIslands(nbSolving *solving) {
     if (!solveTogether(solving, &i, 1)) {
       return false;
     }
-    plan->method = nbIslandIterative;
   }
   return true;
 }

@@ -8,21 +8,25 @@
  * anything that the narrow phase did not find. */
 static const dReal strayDistance = 0.5F;
 
-/* A share of the kinetic energy. A smaller loss in a step without friction is the integrator's, and is given back. */
-static const double mostRefund = 5e-3;
+/* Shares of the kinetic energy. A smaller loss than the first, in a step without friction, is the integrator's, and is
+ * given back. Up to the second, the motion pays for lifting bodies out of an overlap, which the solver may have made.
+ */
+static const double mostRefund = 0.02, payableLift = 0.05;
 
 /* In joules, summed over the island. */
 typedef struct Budget {
   double kinetic, gain, ownGain;
   double supplied; /* By motors, springs and moving supports: no less than this. */
-  double noise;    /* What rounding and the solver's own springs stir up in a body at rest. */
+  double stored;   /* In the solver's own springs. */
+  double load;     /* The work of the outside forces over the sizes of their bodies. */
+  bool dissipates; /* Friction or a blow has acted. */
   bool mayLose, mayGain;
 } Budget;
 
 /* ---- Constraints ---- */
 
-NB_INLINE void addStrain(nbOutcome *outcome, Budget *budget, const nbStrain *strain, dReal weight) {
-  dReal sag = strain->sag * weight, limit = nbCrowdTolerance;
+NB_INLINE void addStrain(nbOutcome *outcome, Budget *budget, const nbStrain *strain) {
+  dReal sag = strain->sag, limit = nbCrowdTolerance;
   outcome->error = nbMax(outcome->error, strain->error);
   outcome->sag = nbMax(outcome->sag, sag);
   outcome->loaded += sag > nbTolerance;
@@ -30,7 +34,9 @@ NB_INLINE void addStrain(nbOutcome *outcome, Budget *budget, const nbStrain *str
     outcome->overloaded[doublings]++;
   }
   budget->supplied += strain->work;
-  budget->mayLose |= strain->dissipates;
+  budget->stored += strain->stored;
+  budget->dissipates |= strain->dissipates;
+  budget->mayLose |= strain->isNew; // It may have caught bodies that were moving apart.
 }
 
 /* Notes what holds the island, if this constraint does. */
@@ -73,18 +79,24 @@ static const nbSavedMotion *startOf(const nbStep *step, const nbSolvedIsland *so
   return solved->starts ? &solved->starts[step->bodies[at].index] : step->bodies[at].start;
 }
 
-NB_INLINE void addEnergy(Budget *budget, const nbBody *body, const nbBodyEnergy *energy, dReal weightNoise) {
+NB_INLINE void addEnergy(Budget *budget, const nbBody *body, const nbBodyEnergy *energy, dReal gravity) {
   budget->kinetic += energy->kinetic;
   budget->gain += energy->gain;
   budget->ownGain += energy->ownGain;
-  budget->noise += body->mass * body->motion.size * weightNoise;
+  dReal force = body->mass * gravity + (body->flags & nbBodyPushed ? nbLength(nbVecFrom(body->motion.force)) : 0);
+  budget->load += force * body->motion.size;
   budget->mayGain |= nbBreaksEnergyLaw(&body->motion);
   budget->mayLose |= (body->flags & (nbBodyKicked | nbBodyTeleported)) || (body->motion.flags & nbMotionSpinLimited);
 }
 
-/* The solver takes each contact as a flat wall that stays as it is. That is wrong by as much as the body has left its
- * foreseen way, and by the curve that its surface follows as it turns. */
-static bool hasStrayed(const nbBody *body, const nbSavedMotion *start, nbVec3 gravity, dReal duration) {
+/* The solver takes each contact as a flat wall that stays as it is, and meets it at fixed arms. These are shares of a
+ * geom's scale by which that is wrong. */
+typedef struct Straying {
+  dReal curve; /* As its surface turns. */
+  dReal whole; /* That, and how far the body has left its foreseen way. */
+} Straying;
+
+static Straying strayingOf(const nbBody *body, const nbSavedMotion *start, nbVec3 gravity, dReal duration) {
   const nbMotion *motion = &body->motion;
   nbWide shift = (nbLoad(motion->pose.position) - nbLoad(start->pose.position)) +
                  (nbLoad(motion->residual) - nbLoad(start->residual));
@@ -92,40 +104,33 @@ static bool hasStrayed(const nbBody *body, const nbSavedMotion *start, nbVec3 gr
   nbWide falling = surprise - nbWiden(nbAcceleration(motion, gravity)) * (duration * duration / 2);
   dReal distance = nbSqrt(nbMin(nbSum3(surprise * surprise), nbSum3(falling * falling)));
   nbVec3 spin = nbVecFrom(start->spin), change = nbSub(nbSpinOf(motion), spin);
-  dReal turn = nbLength(spin) * duration, turnChange = nbLength(change) * duration, curve = nbMin(turn / 2, 1);
+  dReal turn = nbLength(spin) * duration, turnChange = nbLength(change) * duration, bend = nbMin(turn / 2, 1);
+  Straying worst = {0, 0};
   for (const nbGeom *geom = body->geoms; geom; geom = geom->nextOnBody) {
-    dReal room = strayDistance * nbContactScale(geom) - distance;
-    bool mayStray = (turnChange + turn * curve) * nbGeomSwingRadius(geom) > room;
-    if (mayStray && !nbOnlySenses(geom) &&
-        (nbGeomSwingSpeed(geom, change) + nbGeomSwingSpeed(geom, spin) * curve) * duration > room) {
-      return true;
+    dReal scale = nbContactScale(geom), radius = nbGeomSwingRadius(geom), curve = turn * bend * radius,
+          swerve = turnChange * radius;
+    if (curve > 1e-3F * scale || swerve > 0.1F * scale) { // Those were quick bounds, which a wheel does not reach.
+      curve = nbGeomSwingSpeed(geom, spin) * duration * bend;
+      swerve = nbGeomSwingSpeed(geom, change) * duration;
+    }
+    if (!nbOnlySenses(geom)) {
+      worst = (Straying){nbMax(worst.curve, curve / scale), nbMax(worst.whole, (distance + swerve + curve) / scale)};
     }
   }
-  return false;
-}
-
-static bool addUnchecked(nbSolving *solving, const nbSolvedIsland *solved, int at, nbOutcome *outcome) {
-  const nbStep *step = solving->step;
-  outcome->hasStrayed = true;
-  if (!nbRoomForOne(step->scratch, solving->unchecked)) {
-    return false;
-  }
-  solving->unchecked.items[solving->unchecked.count++] =
-      (nbUncheckedMove){step->world->awake.items[at], startOf(step, solved, at)};
-  return true;
+  return worst;
 }
 
 static void markFastBodies(const nbStep *step, const nbContactSource *source) {
   for (int side = 0; side < 2 && source->isFast; side++) {
     const nbBody *body = source->pair->geoms[side]->body;
     if (nbIsDynamic(body)) {
-      step->bodies[body->awakeIndex].isFast = true;
+      step->bodies[body->awakeIndex].isUnchecked = true;
     }
   }
 }
 
-static bool listUnchecked(nbSolving *solving, const nbSolvedIsland *solved, const nbContactSource *sources,
-                          nbOutcome *outcome) {
+static void measureStraying(const nbSolving *solving, const nbSolvedIsland *solved, const nbContactSource *sources,
+                            nbOutcome *outcome) {
   const nbStep *step = solving->step;
   const nbIsland *island = &step->islands[solved->island];
   for (int i = 0; sources && i < solved->contactCount; i++) {
@@ -134,15 +139,14 @@ static bool listUnchecked(nbSolving *solving, const nbSolvedIsland *solved, cons
   if (!sources) {
     NB_EACH_CONTACT(at, step, island) { markFastBodies(step, &step->sources[at]); }
   }
-  bool listed = true;
   NB_EACH_BODY(at, step, island) {
-    if (step->bodies[at].isFast || hasStrayed(step->world->awake.items[at], startOf(step, solved, at),
-                                              step->world->solver.gravity, solved->duration)) {
-      listed &= addUnchecked(solving, solved, at, outcome);
-    }
-    step->bodies[at].isFast = false;
+    nbStepBody *body = &step->bodies[at];
+    Straying straying = strayingOf(step->world->awake.items[at], startOf(step, solved, at), step->world->solver.gravity,
+                                   solved->duration);
+    body->isUnchecked = nbSweeps(solving) && (body->isUnchecked || straying.whole > strayDistance);
+    outcome->hasStrayed |= body->isUnchecked;
+    outcome->curve = solved->contactCount > 0 ? nbMax(outcome->curve, straying.curve) : 0;
   }
-  return listed;
 }
 
 /* The lead of body/applied_forces.c is half a step times the change of velocity that the sampled forces make. The
@@ -174,22 +178,25 @@ static void leadSampledForces(const nbStep *step, const nbSolvedIsland *solved) 
 
 /* ---- Energy ---- */
 
-/* The energy that the solver has made, or if negative, has lost for no reason. Undoing an overlap lifts bodies, which
- * is no gain of kinetic energy. So of the two ways to reckon the gain, the one that blames the solver less counts. */
-static double excessOf(const Budget *budget) {
-  double gained = nbMinDouble(budget->gain, budget->ownGain) - budget->supplied;
-  double lost = budget->supplied - nbMaxDouble(budget->gain, budget->ownGain);
-  if (budget->mayGain) {
-    return 0;
-  }
-  if (budget->mayLose) {
-    return nbMaxDouble(gained, 0);
-  }
-  double error = budget->gain - budget->supplied;
-  return nbAbsDouble(error) <= mostRefund * budget->kinetic ? error : nbMaxDouble(gained, 0) - nbMaxDouble(lost, 0);
+/* What the step may be judged by: the kinetic energy as far as it is honestly come by, and a little for a body at rest.
+ */
+static double scaleOf(const Budget *budget) {
+  return nbMaxDouble(budget->kinetic - nbMaxDouble(budget->gain, 0), 0) + 0.03 * budget->load;
 }
 
-static bool removeExcess(const nbStep *step, const nbSolvedIsland *solved, double excess) {
+/* The solver's springs lend and borrow energy as they flex, so a gain or a loss of up to this proves nothing. */
+static double playOf(const Budget *budget) {
+  return nbMinDouble(budget->stored, budget->load + 0.01 * scaleOf(budget)) + 3e-7 * scaleOf(budget);
+}
+
+/* The energy that the solver has made in this step, or if negative, that has gone. */
+static double gainOf(const Budget *budget) {
+  double gain =
+      nbMinDouble(budget->gain, budget->ownGain + playOf(budget) + payableLift * scaleOf(budget)) - budget->supplied;
+  return budget->mayGain || !(nbAbsDouble(gain) < 1e30) ? 0 : gain;
+}
+
+static bool removeExcess(const nbStep *step, const nbSolvedIsland *solved, double *excess) {
   const nbIsland *island = &step->islands[solved->island];
   nbMotion **bodies = nbScratchArray(step->scratch, nbMotion *, island->bodies.count);
   if (!bodies) {
@@ -198,7 +205,29 @@ static bool removeExcess(const nbStep *step, const nbSolvedIsland *solved, doubl
   nbAssembly assembly = {.bodies = bodies};
   NB_EACH_BODY(at, step, island) { bodies[assembly.count++] = &step->world->awake.items[at]->motion; }
   findSupport(&assembly, solved->contacts, solved->contactCount, solved->joints, island->joints.count);
-  nbRemoveEnergyAtAnyPrice(&assembly, excess);
+  *excess = nbRemoveEnergyAtAnyPrice(&assembly, *excess);
+  return true;
+}
+
+/* Adds the step's gain to the island's surplus, and settles all of that which goes beyond the play. */
+static bool settleEnergy(const nbStep *step, const nbSolvedIsland *solved, const Budget *budget, nbEffort *effort,
+                         nbOutcome *outcome) {
+  double play = playOf(budget), scale = scaleOf(budget), gain = gainOf(budget);
+  // A blow or a slide that began in the last step may end in this one.
+  bool mayLose = budget->mayLose || budget->dissipates || effort->lossTimer == nbLossMemory;
+  effort->lossTimer = budget->dissipates ? nbLossMemory : effort->lossTimer - (effort->lossTimer > 0);
+  bool forgets = mayLose || -gain > mostRefund * scale + play;
+  double surplus = (forgets ? nbClampDouble(effort->surplus, -play, play) : effort->surplus) + gain;
+  surplus = forgets ? nbMaxDouble(surplus, -play) : surplus;
+  double kept = nbClampDouble(surplus, -play, play), excess = surplus - kept;
+  outcome->isLossless = !budget->dissipates && effort->lossTimer == 0;
+  outcome->energyError = scale > 0 ? nbMaxDouble((mayLose ? gain : nbAbsDouble(gain)) - play, 0) / scale : 0;
+  bool isMoving = budget->kinetic > 2e-3 * budget->load;
+  outcome->energyChange = scale > 0 && isMoving && !budget->mayLose ? nbAbsDouble(gain) / scale : 0;
+  if (excess != 0 && !removeExcess(step, solved, &excess)) {
+    return false;
+  }
+  effort->surplus = (dReal)(kept + nbClampDouble(excess, -mostRefund * scale, mostRefund * scale));
   return true;
 }
 
@@ -209,27 +238,37 @@ bool nbConcludeSolve(nbSolving *solving, const nbSolvedIsland *solved, const nbC
   Budget budget = {0};
   *outcome = (nbOutcome){0};
   for (int i = 0; i < solved->contactCount; i++) {
-    addStrain(outcome, &budget, &solved->contacts[i].strain, 1);
+    addStrain(outcome, &budget, &solved->contacts[i].strain);
   }
   for (int i = 0; i < island->joints.count; i++) {
-    addStrain(outcome, &budget, &solved->joints[i].strain, 2); // A gap in a joint shows more than an overlap does.
+    addStrain(outcome, &budget, &solved->joints[i].strain);
+    outcome->jointSag = nbMax(outcome->jointSag, solved->joints[i].strain.sag);
   }
-  dReal weightNoise = 1e-6F * nbLength(step->world->solver.gravity);
+  dReal gravity = nbLength(step->world->solver.gravity), squaredSpin = 0;
   NB_EACH_BODY(at, step, island) {
     const nbBody *body = step->world->awake.items[at];
-    addEnergy(&budget, body, &solved->energies[step->bodies[at].index], weightNoise);
+    addEnergy(&budget, body, &solved->energies[step->bodies[at].index], gravity);
     outcome->hasSampledForce |= (body->motion.flags & nbMotionSampled) != 0;
+    squaredSpin = nbMax(squaredSpin, nbLengthSquared(nbSpinOf(&body->motion)));
   }
-
-  double excess = excessOf(&budget), scale = budget.kinetic + 1e3 * budget.noise;
-  outcome->energyError = scale > 0 ? nbAbsDouble(excess) / scale : 0;
-  bool matters =
-      nbAbsDouble(excess) > 3e-7 * budget.kinetic + 1e-2 * budget.noise && -excess <= mostRefund * budget.kinetic;
-  if (matters && !removeExcess(step, solved, excess)) {
+  outcome->fastestSpin = nbSqrt(squaredSpin);
+  if (!settleEnergy(step, solved, &budget, &solving->plans[solved->island].effort, outcome)) {
     return false;
   }
   if (outcome->hasSampledForce) {
     leadSampledForces(step, solved);
   }
-  return !nbSweeps(solving) || listUnchecked(solving, solved, sources, outcome);
+  measureStraying(solving, solved, sources, outcome);
+  return true;
+}
+
+bool nbListUnchecked(const nbStep *step, int island, const nbSavedMotion *starts, nbUncheckedMoves *moves) {
+  NB_EACH_BODY(at, step, &step->islands[island]) {
+    const nbStepBody *body = &step->bodies[at];
+    if (body->isUnchecked && nbRoomForOne(step->scratch, *moves)) {
+      moves->items[moves->count++] =
+          (nbUncheckedMove){step->world->awake.items[at], starts ? &starts[body->index] : body->start};
+    }
+  }
+  return !nbScratchFailed(step->scratch);
 }

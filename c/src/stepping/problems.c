@@ -112,18 +112,12 @@ static void restoreBody(const nbStep *step, int at) {
   }
 }
 
-static void forgetUnchecked(nbSolving *solving, int island) {
-  int kept = 0;
-  for (int i = 0; i < solving->unchecked.count; i++) {
-    solving->unchecked.items[kept] = solving->unchecked.items[i];
-    kept += nbIslandOf(solving->step, solving->unchecked.items[i].body) != island;
-  }
-  solving->unchecked.count = kept;
-}
-
 void nbUndoSolve(nbSolving *solving, int island, bool mayBeTracked) {
   const nbStep *step = solving->step;
-  NB_EACH_BODY(at, step, &step->islands[island]) { restoreBody(step, at); }
+  NB_EACH_BODY(at, step, &step->islands[island]) {
+    restoreBody(step, at);
+    step->bodies[at].isUnchecked = false;
+  }
   NB_EACH_CONTACT(at, step, &step->islands[island]) {
     const nbContact *contact = &step->contacts[at];
     for (int i = 0; i < contact->count && (contact->isJoint || !mayBeTracked); i++) {
@@ -138,7 +132,7 @@ void nbUndoSolve(nbSolving *solving, int island, bool mayBeTracked) {
       *step->joints[at].report = (dJointFeedback){0};
     }
   }
-  forgetUnchecked(solving, island);
+  solving->plans[island].hasStrayed = false;
   if (solving->pass) {
     nbForgetPassingContacts(solving->pass, island);
   }

@@ -10,16 +10,24 @@ enum { nbMostDoublings = 5 };
 /* An island of up to so many bodies costs little whichever way it is solved. */
 enum { nbSmallIsland = 12 };
 
+typedef enum nbNeed {
+  nbNeedNone,
+  nbNeedMild, /* A few of these are met in each step. */
+  nbNeedUrgent
+} nbNeed;
+
 /* What is to be done with an island, and what came of it. */
 typedef struct nbPlan {
   nbEffort effort; /* What its bodies remember. Each solve brings it up to date. */
 
   nbIslandMethod method;
   int doublings;
-  dReal coreSag;    /* See nbIterativeOptions. */
-  int reservedWork; /* For a direct solve that is still to come. */
-  bool needsRedo;   /* The result in hand is too poor to keep, if better can be afforded. */
-  bool wasDenied;   /* The cap has refused it something. */
+  dReal coreSag;        /* See nbIterativeOptions. */
+  int reservedWork;     /* For a direct solve that is still to come. */
+  nbNeed needForDirect; /* To replace the iterative solver's result. */
+  bool needsRedo;       /* By the iterative solver with more effort, if the direct one does not take it. */
+  bool hasStrayed;      /* In the result in hand, some body is unchecked. */
+  bool wasDenied;       /* The cap has refused it something. */
 
   bool isPoor; /* The result in hand is outside the tolerances. */
   int substeps;
@@ -33,7 +41,6 @@ typedef struct nbSolving {
   int leastSubsteps;
   int spareWork; /* What the cap has left. The last solve may take it under 0. */
   nbPlan *plans; /* By island. */
-  nbArray(nbUncheckedMove) unchecked;
 } nbSolving;
 
 static inline bool nbSweeps(const nbSolving *solving) { return solving->pass && solving->step->world->pass.sweeping; }
@@ -91,30 +98,46 @@ typedef struct nbOutcome {
   dReal error, sag; /* The worst of any constraint. */
   int loaded;       /* Constraints that sag by more than the tolerance at the least sub-steps. */
   int overloaded[nbMostDoublings +
-                 1];  /* Those that would sag by more than nbCrowdTolerance, by the count of doublings. */
-  double energyError; /* As a share of the kinetic energy. */
-  bool hasStrayed;    /* Some body has left the way for which its contacts were found. */
+                 1]; /* Those that would sag by more than nbCrowdTolerance, by the count of doublings. */
+  dReal jointSag;
+  dReal fastestSpin;   /* In rad/s. */
+  dReal curve;         /* The most that a turning body may have sunk into a contact unnoticed. */
+  double energyChange; /* As a share of the kinetic energy, before any correction. */
+  double energyError;  /* The part of that which neither friction nor the solver's springs explain. */
+  bool hasStrayed;     /* Some body has left the way for which its contacts were found. */
+  bool isLossless;     /* Nothing has slid, braked or landed for some time. */
   bool hasSampledForce;
 } nbOutcome;
 
 /* Where many constraints bear a load, each may give this much. */
 #define nbCrowdTolerance 0.06F
 
-/* Measures the outcome, puts the island's energy right, gives sampled forces their lead, and lists the moves that need
- * checking. `sources` are those of the contacts, or NULL for the island's own. */
+/* Measures the outcome, puts the island's energy right, gives sampled forces their lead, and marks the bodies whose
+ * moves need checking. `sources` are those of the contacts, or NULL for the island's own. */
 bool nbConcludeSolve(nbSolving *solving, const nbSolvedIsland *solved, const nbContactSource *sources,
                      nbOutcome *outcome);
 
 /* Takes energy out of an island that has been solved as a problem of its own, or puts a little back. */
 void nbCorrectEnergy(const nbProblem *problem, double excess);
 
+typedef nbArray(nbUncheckedMove) nbUncheckedMoves;
+
+/* Appends the moves of an island's marked bodies. `starts` are as in nbSolvedIsland. */
+bool nbListUnchecked(const nbStep *step, int island, const nbSavedMotion *starts, nbUncheckedMoves *moves);
+
 /* ---- verdict.c ---- */
 
 /* Decides from an outcome whether the island is to be solved again, and what it needs in the next step. */
 void nbJudgeIterative(const nbSolving *solving, int island, const nbOutcome *outcome);
 
+typedef struct nbDirectOutcome {
+  dReal sag; /* See nbStrain. */
+  int work;
+  bool hasFinished, hasDissipated;
+} nbDirectOutcome;
+
 /* Decides what it needs in the next step, after a direct solve. */
-void nbJudgeDirect(const nbSolving *solving, int island, dReal sag, bool finished, int work);
+void nbJudgeDirect(const nbSolving *solving, int island, const nbDirectOutcome *outcome);
 
 /* ---- iterative_islands.c ---- */
 
@@ -133,6 +156,9 @@ bool nbSolveDirectIslands(nbSolving *solving);
 
 /* dWorldStep's way: moves every awake body. */
 bool nbSolveLikeOde(nbSolving *solving);
+
+/* Appends the moves that it has made and that need checking. */
+bool nbListFastBodies(const nbStep *step, nbUncheckedMoves *moves);
 
 /* ---- validation.c ---- */
 

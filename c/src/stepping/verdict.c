@@ -3,28 +3,46 @@
  * There are three remedies. Twice the sub-steps make the iterative solver four times as stiff, at twice the price. The
  * direct solver leaves no error at all, but its price grows faster than the island does. A core is the direct solver
  * for just the few constraints of a large island that bear a great load. */
+#include "math/precise.h"
 #include "solver/cholesky.h"
 #include "stepping/solving.h"
 
-/* A share of the kinetic energy, in one step. A smaller error is put right by scaling the velocities. */
-static const double energyTolerance = 1e-3;
+/* Shares of the kinetic energy, in one step and in one second. Scaling the velocities puts an error of energy right,
+ * but not the way that the bodies have gone. Friction and blows soon make that of no account. Without them the errors
+ * add up for minutes. */
+static const dReal energyTolerance = 0.02F, losslessTolerance = 1e-3F;
 
-/* Times the tolerance: an error that cannot wait for the next step. */
+/* A gap in a joint shows more than an overlap does, and those of a limb add up. */
+static const dReal jointTolerance = 0.002F;
+
+/* In rad/s. The iterative solver's error in the angular momentum of jointed bodies grows with the square of their spin.
+ */
+static const dReal slowSpin = 1;
+
+/* Times the tolerance: an error that is worth solving the step again for. */
 static const dReal severe = 4;
 
-/* Steps. A choice lasts, so that an island on the edge does not go to and fro. */
-enum { holdSteps = 30, cooldownSteps = 60, stepsToRaise = 3, stepsToLower = 30 };
+/* A share of the size of its bodies: one that is so whatever the step has cost already. */
+static const dReal alarming = 0.25F;
+
+/* In a large island, a few loaded constraints are held to this however many idle ones are around them. */
+static const dReal coreTolerance = 0.03F;
+
+/* Steps. Blows come and go, so a need counts as lasting only after a few. A choice lasts too, so that an island on the
+ * edge does not go to and fro. */
+enum { stepsToLast = 4, stepsToLower = 6, holdSteps = 30, cooldownSteps = 60 };
 
 enum {
+  cheapWork = 300,     /* For a sub-step: about 60 boxes. */
   fewLoaded = 24,      /* Constraints that one core can take. */
   mostTracked = 32,    /* Bodies in an island that is solved directly merely because one has changed course. */
   cheapDoublings = 2,  /* Up to here they cost less than the direct solver. */
   crowdExceptions = 20 /* In a crowd, one constraint in so many may be over the tolerance. */
 };
 
-/* A few loaded constraints are held to the tolerance, however many idle ones are around them. */
-static dReal toleranceFor(const nbOutcome *outcome) {
-  return nbClamp(nbTolerance * nbSqrt((dReal)outcome->loaded / fewLoaded), nbTolerance, nbCrowdTolerance);
+/* The more an island costs, the more it may give. */
+static dReal toleranceFor(const nbIsland *island) {
+  return nbClamp(nbTolerance * nbSqrt((dReal)nbWorkOfSubstep(island) / cheapWork), nbTolerance, nbCrowdTolerance);
 }
 
 static int doublingsFor(dReal sag, dReal tolerance) {
@@ -43,7 +61,6 @@ static int doublingsForCrowd(const nbOutcome *outcome) {
   return doublings;
 }
 
-/* Blows come and go, so a large island must ask for more a few times running. */
 static void moveDoublings(nbEffort *effort, int wanted, bool atOnce) {
   if (wanted > effort->doublings) {
     effort->streak = (int8_t)(nbMaxInt(effort->streak, 0) + 1);
@@ -51,7 +68,7 @@ static void moveDoublings(nbEffort *effort, int wanted, bool atOnce) {
     effort->streak =
         (int8_t)(wanted < effort->doublings ? nbMinInt(effort->streak, 0) - (effort->doublings - wanted) : 0);
   }
-  if (effort->streak >= (atOnce ? 1 : stepsToRaise)) {
+  if (effort->streak >= (atOnce ? 1 : stepsToLast)) {
     effort->doublings = (uint8_t)(atOnce ? wanted : effort->doublings + 1);
     effort->streak = 0;
   } else if (effort->streak <= -stepsToLower) {
@@ -62,59 +79,104 @@ static void moveDoublings(nbEffort *effort, int wanted, bool atOnce) {
 
 static dReal sagAt(dReal sag, int doublings) { return sag / (dReal)(1 << 2 * doublings); }
 
-/* An island that the direct solver can take. Returns false if that is not worth its price. */
-static bool preferDirect(const nbIsland *island, nbPlan *plan, const nbOutcome *outcome) {
-  dReal tolerance = toleranceFor(outcome);
-  bool isSmall = island->bodies.count <= nbSmallIsland;
-  bool isStrained = nbMax(outcome->error, sagAt(outcome->sag, plan->doublings)) > tolerance;
-  bool isTooSoft =
-      isSmall ? isStrained || outcome->sag > tolerance : doublingsFor(outcome->sag, tolerance) > cheapDoublings;
-  bool lasts = isTooSoft || outcome->energyError > energyTolerance * (isSmall ? 1 : severe) || outcome->hasSampledForce;
-  bool passes = outcome->error > severe * tolerance || (outcome->hasStrayed && island->bodies.count <= mostTracked);
-  plan->effort.hold = lasts ? holdSteps : 0;
-  return lasts || passes;
+/* Counts the steps in a row for which something has been true, and returns whether it has lasted. */
+static bool lasts(uint8_t *streak, bool holds) {
+  *streak = holds ? (uint8_t)nbMinInt(*streak + 1, stepsToLast) : 0;
+  return *streak == stepsToLast;
+}
+
+/* Few loaded constraints among many are left to a core. */
+static bool isLarge(const nbIsland *island) { return nbWorkOfSubstep(island) > 2 * cheapWork; }
+
+static bool isCrowd(const nbIsland *island, const nbOutcome *outcome) {
+  return isLarge(island) && outcome->loaded > 4 * fewLoaded;
+}
+
+static int wantedDoublings(const nbIsland *island, const nbPlan *plan, const nbOutcome *outcome) {
+  dReal tolerance = toleranceFor(island);
+  dReal margin = plan->effort.doublings > doublingsFor(outcome->sag, tolerance) ? 1.5F : 1; // To step down takes room.
+  int wanted = doublingsFor(outcome->sag * margin, tolerance);
+  if (isCrowd(island, outcome)) {
+    wanted = doublingsForCrowd(outcome);
+  } else if (isLarge(island) && outcome->loaded <= 2 * fewLoaded) {
+    wanted = 0;
+  }
+  bool hasEnergyError = outcome->energyError > energyTolerance * tolerance / nbTolerance;
+  return hasEnergyError ? nbMaxInt(wanted, nbMinInt(plan->doublings + 1, nbMostDoublings)) : wanted;
+}
+
+/* Whether some constraints give more than doublings can cheaply put right. */
+static bool isOverloaded(const nbIsland *island, const nbPlan *plan, const nbOutcome *outcome) {
+  if (isCrowd(island, outcome)) {
+    return sagAt(outcome->sag, plan->doublings) > 2 * alarming;
+  }
+  if (isLarge(island)) {
+    return outcome->sag > coreTolerance;
+  }
+  return doublingsFor(outcome->sag, toleranceFor(island)) >
+         (island->bodies.count <= nbSmallIsland ? 1 : cheapDoublings);
+}
+
+static nbNeed needForDirect(const nbIsland *island, dReal dt, nbPlan *plan, const nbOutcome *outcome,
+                            bool staysOverloaded) {
+  dReal tolerance = toleranceFor(island), share = tolerance / nbTolerance;
+  bool isMechanism = (outcome->isLossless && outcome->energyChange > share * share * losslessTolerance * dt) ||
+                     outcome->hasSampledForce;
+  plan->effort.hold = isMechanism ? holdSteps : (staysOverloaded && !isLarge(island) ? stepsToLower : 0);
+  if (plan->effort.hold > 0 || (outcome->error > alarming && !isLarge(island))) {
+    return nbNeedUrgent;
+  }
+  bool isPoor = outcome->error > severe * tolerance || outcome->curve > tolerance / 2 ||
+                outcome->energyError > share * energyTolerance;
+  bool swings = island->joints.count > 0 && island->bodies.count <= nbSmallIsland && outcome->fastestSpin > slowSpin;
+  bool isMild = swings || outcome->jointSag > share * jointTolerance ||
+                ((isPoor || outcome->hasStrayed) && island->bodies.count <= mostTracked);
+  return isMild ? nbNeedMild : nbNeedNone;
 }
 
 void nbJudgeIterative(const nbSolving *solving, int at, const nbOutcome *outcome) {
   const nbIsland *island = &solving->step->islands[at];
   nbPlan *plan = &solving->plans[at];
   nbEffort *effort = &plan->effort;
-  dReal tolerance = toleranceFor(outcome);
-  bool isLarge = island->bodies.count > 4 * nbSmallIsland, isCrowd = outcome->loaded > 4 * fewLoaded;
-  bool needsCore =
-      isLarge && (isCrowd ? sagAt(outcome->sag, plan->doublings) > 2 * severe * tolerance : outcome->sag > tolerance);
+  dReal tolerance = toleranceFor(island);
+  bool isAlarming = outcome->error > alarming, overloaded = isOverloaded(island, plan, outcome);
+  bool staysOverloaded = lasts(&effort->overloadStreak, overloaded) || (overloaded && isAlarming);
 
-  int wanted = isCrowd ? doublingsForCrowd(outcome)
-                       : (isLarge && outcome->loaded <= fewLoaded ? 0 : doublingsFor(outcome->sag, tolerance));
-  if (outcome->energyError > severe * energyTolerance) {
-    wanted = nbMaxInt(wanted, nbMinInt(plan->doublings + 1, nbMostDoublings));
-  }
-  moveDoublings(effort, wanted, !isLarge);
-  effort->coreSag = needsCore ? (isCrowd ? severe : 0.5F) * tolerance : 0;
+  int wanted = wantedDoublings(island, plan, outcome);
+  moveDoublings(effort, wanted, island->bodies.count <= nbSmallIsland || outcome->error > severe * tolerance);
+  effort->coreSag = staysOverloaded && island->bodies.count > nbSmallIsland
+                        ? (isCrowd(island, outcome) ? alarming : nbTolerance / 2)
+                        : 0;
   effort->cooldown -= effort->cooldown > 0;
   effort->work *= 0.98F; // The direct solver may be cheaper by the time that it is tried again.
 
   plan->error = outcome->error;
-  plan->isPoor = outcome->error > (isCrowd ? severe : 1) * tolerance || wanted > plan->doublings;
-  plan->needsRedo = outcome->error > 2 * severe * tolerance &&
-                    ((needsCore && plan->coreSag == 0) || effort->doublings > plan->doublings);
-  if (island->bodies.count <= nbMaxFactoredBodies && preferDirect(island, plan, outcome)) {
-    plan->wasDenied |= effort->cooldown > 0 && wanted == nbMostDoublings;
-    plan->method = effort->cooldown == 0 ? nbIslandDirect : plan->method;
-    plan->needsRedo |= effort->cooldown == 0;
+  plan->hasStrayed = outcome->hasStrayed;
+  plan->isPoor = outcome->error > severe * tolerance || wanted > plan->doublings;
+  plan->needsRedo = isAlarming && ((effort->coreSag > 0 && plan->coreSag == 0) || effort->doublings > plan->doublings);
+  plan->needForDirect = island->bodies.count <= nbMaxFactoredBodies
+                            ? needForDirect(island, solving->step->dt, plan, outcome, staysOverloaded)
+                            : nbNeedNone;
+  if (effort->cooldown > 0) {
+    plan->wasDenied |= plan->needForDirect == nbNeedUrgent;
+    plan->needForDirect = nbNeedNone;
   }
 }
 
-void nbJudgeDirect(const nbSolving *solving, int at, dReal sag, bool finished, int work) {
-  nbPlan *plan = &solving->plans[at];
-  nbEffort *effort = &plan->effort;
-  int wanted = doublingsFor(sag, nbTolerance);
-  bool isSmall = solving->step->islands[at].bodies.count <= nbSmallIsland;
-  bool stillNeeds = isSmall ? sag > nbTolerance / 2 : wanted > cheapDoublings + 1;
-  moveDoublings(effort, isSmall ? wanted : nbMinInt(wanted, cheapDoublings), false);
-  effort->hold = stillNeeds && effort->hold > 0 ? holdSteps : effort->hold - (effort->hold > 0);
-  effort->work = effort->work > 0 ? (effort->work + (dReal)work) / 2 : (dReal)work;
-  if (!finished) {
-    effort->cooldown = isSmall ? 0 : cooldownSteps;
+void nbJudgeDirect(const nbSolving *solving, int at, const nbDirectOutcome *outcome) {
+  dReal sag = outcome->sag, work = (dReal)outcome->work;
+  const nbIsland *island = &solving->step->islands[at];
+  nbEffort *effort = &solving->plans[at].effort;
+  int wanted = doublingsFor(sag, toleranceFor(island));
+  bool isSmall = island->bodies.count <= nbSmallIsland;
+  bool overloaded = doublingsFor(1.5F * sag, toleranceFor(island)) > (isSmall ? 1 : cheapDoublings);
+  moveDoublings(effort, nbMinInt(wanted, isSmall ? nbMostDoublings : cheapDoublings), false);
+  effort->hold -= effort->hold > 0;
+  if (lasts(&effort->overloadStreak, overloaded)) {
+    effort->hold = (uint8_t)nbMaxInt(effort->hold, stepsToLower);
   }
+  effort->work = effort->work > 0 ? (effort->work + work) / 2 : work;
+  effort->cooldown = outcome->hasFinished || isSmall ? 0 : cooldownSteps;
+  effort->lossTimer = outcome->hasDissipated ? nbLossMemory : effort->lossTimer - (effort->lossTimer > 0);
+  effort->surplus = 0;
 }

@@ -62,8 +62,7 @@ static bool isFast(const nbStep *step, const nbBody *body, const nbSavedMotion *
   return false;
 }
 
-static bool listFastBodies(nbSolving *solving) {
-  const nbStep *step = solving->step;
+bool nbListFastBodies(const nbStep *step, nbUncheckedMoves *moves) {
   bool hasFastKinematic = false;
   for (int at = 0; at < step->world->awake.count; at++) {
     const nbBody *body = step->world->awake.items[at];
@@ -72,8 +71,8 @@ static bool listFastBodies(nbSolving *solving) {
   for (int at = 0; at < step->world->awake.count; at++) {
     nbBody *body = step->world->awake.items[at];
     if (nbIsDynamic(body) && (hasFastKinematic || isFast(step, body, step->bodies[at].start)) &&
-        nbRoomForOne(step->scratch, solving->unchecked)) {
-      solving->unchecked.items[solving->unchecked.count++] = (nbUncheckedMove){body, step->bodies[at].start};
+        nbRoomForOne(step->scratch, *moves)) {
+      moves->items[moves->count++] = (nbUncheckedMove){body, step->bodies[at].start};
     }
   }
   return !nbScratchFailed(step->scratch);
@@ -89,5 +88,5 @@ bool nbSolveLikeOde(nbSolving *solving) {
       nbReturnScratch(scratch);
     }
   }
-  return solved && moveFreeBodies(step) && (!nbSweeps(solving) || listFastBodies(solving));
+  return solved && moveFreeBodies(step);
 }

@@ -138,8 +138,9 @@ void nbAgeCache(const nbWorld *world, nbPairCache *cache, int budget);
 typedef struct nbRenewal {
   nbManifold *fresh;
   int count;
-  nbVec3 origin; /* Of the first body. */
-  dReal time;    /* Into the step. */
+  nbWide rotation; /* Of the first body. */
+  nbVec3 origin;   /* Likewise. */
+  dReal time;      /* Into the step. */
   bool secondMoves;
   bool pins;          /* They are for the iterative solver. */
   bool keepsImpulses; /* The step is under way. Only one thread may then renew. */

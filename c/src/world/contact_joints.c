@@ -170,8 +170,12 @@ static bool makeManifolds(Gathering *gathering, const Bundle *bundle) {
   nbPair *pair = bundle->pair;
   reviseRecord(bundle);
   uint8_t few[8], *claims = pair->count <= (int)sizeof few ? few : nbScratchArray(step->scratch, uint8_t, pair->count);
-  nbRenewal renewal = {
-      .fresh = fresh, .count = count, .secondMoves = nbIsDynamic(bundle->bodies[1]), .pins = true, .claims = claims};
+  nbRenewal renewal = {.fresh = fresh,
+                       .count = count,
+                       .rotation = nbLoad(bundle->bodies[0]->motion.quaternion),
+                       .secondMoves = nbIsDynamic(bundle->bodies[1]),
+                       .pins = true,
+                       .claims = claims};
   if (!claims || !nbRenewPair(step->world, pair, &renewal)) {
     return false;
   }

@@ -19,6 +19,7 @@ typedef struct Inheritance {
   int oldCount;
   bool hasRates;
   dReal elapsed; /* s between the two measurements, or 0 if that is too short to take a rate over. */
+  nbQuat turn;   /* Of the first body in that time. */
   uint16_t flags;
 } Inheritance;
 
@@ -69,31 +70,64 @@ NB_INLINE void inheritForces(const Inheritance *inheritance, nbVec3 normal, nbCo
   }
 }
 
-/* Finds how fast a vector of the contact changes, and whether that is much as it was before. */
-static void inheritRate(const Inheritance *inheritance, nbManifold *fresh, int bit, nbVec3 *rate, nbVec3 value,
-                        const nbManifold *old, int oldBit, nbVec3 oldRate, nbVec3 oldValue) {
-  bool wasKnown = old->knownRates & oldBit, isSteady = old->steadyRates & oldBit;
-  *rate = oldRate;
-  if (inheritance->elapsed > 0) {
-    nbVec3 change = nbSub(value, oldValue), surprise = nbAddScaled(change, oldRate, -inheritance->elapsed);
-    isSteady =
-        wasKnown && nbLengthSquared(surprise) <= 0.25F * nbLengthSquared(change) + 1e-8F * nbLengthSquared(value);
-    *rate = nbScale(change, 1 / inheritance->elapsed);
+/* A rate counts as steady if it has changed by less than half. */
+static bool isSteady(nbVec3 change, nbVec3 foreseen, dReal noise) {
+  return nbLengthSquared(nbSub(change, foreseen)) <= 0.25F * nbLengthSquared(change) + noise * noise;
+}
+
+static void inheritNormalRate(const Inheritance *inheritance, nbManifold *fresh, const nbManifold *old) {
+  bool wasKnown = old->knownRates & nbNormalRateBit;
+  nbVec3 change = nbSub(fresh->normal, old->normal);
+  fresh->rates.normal = nbScale(change, 1 / inheritance->elapsed);
+  fresh->knownRates |= nbNormalRateBit;
+  fresh->steadyRates |=
+      wasKnown && isSteady(change, nbScale(old->rates.normal, inheritance->elapsed), 1e-4F) ? nbNormalRateBit : 0;
+}
+
+/* On a ball of radius r that is fixed in the body, the arm is c - r n. After a turn R it is R c - r n', and so has left
+ * the body's own point R (c - r n) by r (R n - n'). The radius is the best fit to that, and the drift is the rest. */
+static void inheritPointRates(const Inheritance *inheritance, nbManifold *fresh, int point, Forerunner from) {
+  const nbManifold *old = from.manifold;
+  bool wasKnown = old->knownRates >> from.point & 1;
+  nbVec3 arm = fresh->points[point].arm1, carried = nbRotate(inheritance->turn, old->points[from.point].arm1);
+  nbVec3 rolled = nbSub(nbRotate(inheritance->turn, old->normal), fresh->normal), left = nbSub(arm, carried);
+  dReal length = nbLength(arm), squared = nbLengthSquared(rolled),
+        oldRadius = wasKnown ? old->rates.radii[from.point] : 0;
+  bool canTell = squared > 1e-9F;
+  dReal radius = canTell ? nbClamp(nbDot(left, rolled) / squared, 0, 4 * length) : oldRadius;
+  nbVec3 drift = nbAddScaled(left, rolled, -radius);
+  fresh->rates.radii[point] = radius;
+  fresh->rates.drifts[point] = nbScale(drift, 1 / inheritance->elapsed);
+
+  dReal noise = length * (1e-5F + 0.05F * nbSqrt(squared));
+  bool fits = canTell && nbLengthSquared(drift) <= noise * noise;
+  bool repeats = wasKnown && isSteady(nbAddScaled(left, rolled, -oldRadius),
+                                      nbScale(old->rates.drifts[from.point], inheritance->elapsed), noise);
+  fresh->knownRates |= 1 << point;
+  fresh->steadyRates |= (fits || repeats) << point;
+}
+
+/* Too little time has passed to measure them again. */
+static void copyRates(nbManifold *fresh, int point, Forerunner from) {
+  const nbManifold *old = from.manifold;
+  if (old->knownRates >> from.point & 1) {
+    fresh->rates.normal = old->rates.normal;
+    fresh->rates.radii[point] = old->rates.radii[from.point];
+    fresh->rates.drifts[point] = old->rates.drifts[from.point];
+    fresh->knownRates |= nbNormalRateBit | 1 << point;
+    fresh->steadyRates |= (old->steadyRates & nbNormalRateBit) | (old->steadyRates >> from.point & 1) << point;
   }
-  fresh->knownRates |= wasKnown || inheritance->elapsed > 0 ? bit : 0;
-  fresh->steadyRates |= isSteady ? bit : 0;
 }
 
 static void inheritRates(const Inheritance *inheritance, nbManifold *fresh, int point, Forerunner from) {
-  const nbManifold *old = from.manifold;
-  const nbVec3 none = {0, 0, 0};
-  if (fresh->knownRates == 0) {
-    inheritRate(inheritance, fresh, nbNormalRateBit, &fresh->rates.normal, fresh->normal, old, nbNormalRateBit,
-                old->knownRates & nbNormalRateBit ? old->rates.normal : none, old->normal);
+  if (inheritance->elapsed == 0) {
+    copyRates(fresh, point, from);
+    return;
   }
-  inheritRate(inheritance, fresh, 1 << point, &fresh->rates.arms[point], fresh->points[point].arm1, old,
-              1 << from.point, old->knownRates >> from.point & 1 ? old->rates.arms[from.point] : none,
-              old->points[from.point].arm1);
+  if (fresh->knownRates == 0) {
+    inheritNormalRate(inheritance, fresh, from.manifold);
+  }
+  inheritPointRates(inheritance, fresh, point, from);
 }
 
 NB_INLINE void pin(Inheritance *inheritance, nbContactPoint *point, const nbContactPoint *old, dReal armSquared) {
@@ -188,10 +222,13 @@ static bool renewLonePoint(nbPair *pair, const nbManifold *fresh) {
 
 /* The direct solver extrapolates contacts, so the pairs that it has used keep track of their rates. */
 static Inheritance startInheritance(const nbWorld *world, nbPair *pair, const nbRenewal *renewal) {
-  Inheritance inheritance = {*renewal, nbManifoldsOf(pair), pair->count, false, 0, 0};
+  Inheritance inheritance = {.given = *renewal, .olds = nbManifoldsOf(pair), .oldCount = pair->count};
   uint32_t steps = world->stepCount - pair->measuredStep;
   if (steps <= 1 && (pair->isPrecise || !renewal->pins)) {
     dReal elapsed = (steps ? world->lastDt - pair->measuredTime : -pair->measuredTime) + renewal->time;
+    nbWide now = renewal->rotation, then = pair->rotations[0];
+    inheritance.turn =
+        nbQuatMul((nbQuat){now[0], now[1], now[2], now[3]}, (nbQuat){then[0], -then[1], -then[2], -then[3]});
     inheritance.hasRates = true;
     inheritance.elapsed = elapsed > world->lastDt / 500 ? elapsed : 0;
   }
@@ -241,6 +278,7 @@ bool nbRenewPair(nbWorld *world, nbPair *pair, const nbRenewal *renewal) {
   }
   pair->isPrecise = !renewal->pins;
   pair->origin = renewal->origin;
+  pair->rotations[0] = renewal->rotation;
   pair->measuredStep = world->stepCount;
   pair->measuredTime = renewal->time;
   return true;

@@ -86,6 +86,17 @@ static void keepAwakeContacts(nbStep *step) {
   step->contactCount = step->world->stats.manifolds = kept;
 }
 
+/* Of the smaller of its dynamic bodies, with the arm that reaches to the anchor. */
+static dReal scaleOf(const nbEnds *ends, const nbJointState *state) {
+  dReal scale = NB_INFINITY;
+  for (int side = 0; side < 2; side++) {
+    if (ends->index[side]) {
+      scale = nbMin(scale, nbMax(ends->motion[side]->size, nbLength(state->anchors[side])));
+    }
+  }
+  return scale;
+}
+
 bool nbLinkJoint(nbStep *step, nbPersistentJoint *joint) {
   const nbJointClass *type = joint->joint.type;
   nbEnds ends = nbEndsOf(joint->joint.bodies[0], joint->joint.bodies[1]);
@@ -96,7 +107,12 @@ bool nbLinkJoint(nbStep *step, nbPersistentJoint *joint) {
     type->beforeStep(joint, step->dt, step->exact);
   }
   nbJointLink *link = &step->joints[step->jointCount++];
-  *link = (nbJointLink){.ends = ends, .joint = joint, .buildRows = type->buildRows, .state = &joint->state};
+  *link = (nbJointLink){.ends = ends,
+                        .joint = joint,
+                        .buildRows = type->buildRows,
+                        .state = &joint->state,
+                        .scale = scaleOf(&ends, &joint->state),
+                        .isPivot = nbIsPivot(joint)};
   nbPrepareJointReport(step, link);
   return true;
 }

@@ -12,8 +12,8 @@ typedef struct nbContactSource {
   nbPair *pair;
   nbContactJoint **joints;         /* One for each point; NULL on the built-in pass. */
   const nbPassingContact *passing; /* If it is one of those. */
-  bool isNew;                      /* It has just been measured, and bears no load yet. */
-  bool isFast;                     /* A sweep found it, so a change of course on the way may have made it wrong. */
+  bool mayBeSeam;
+  bool isFast; /* A sweep found it, so a change of course on the way may have made it wrong. */
 } nbContactSource;
 
 /* All of a motion that a solver changes. */
@@ -31,7 +31,7 @@ typedef struct nbStepBody {
   int island;                 /* -1 if it has no constraint. */
   int next;                   /* In its island's list. */
   int index;                  /* In the problem that last took it. */
-  bool isFast;                /* Only while its island's result is being measured: it has a contact that is. */
+  bool isUnchecked;           /* It may have passed into something that it had no contact with. */
   bool isTracked;             /* Its way has been checked sub-step by sub-step. */
   const nbSavedMotion *start; /* NULL until a solver is about to move it. */
 } nbStepBody;
