@@ -100,6 +100,20 @@ static inline Solid *addSolid(Kind kind, Vector half, Place place) {
   return solid;
 }
 
+/* The hull of a box's corners. */
+static inline dGeomID addHullBox(Vector half, Place place) {
+  dReal corners[8][3];
+  for (int i = 0; i < 8; i++) {
+    Vector corner = {i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z};
+    memcpy(corners[i], (const dReal[]){XYZ(times(corner, trial.metre))}, sizeof corners[i]);
+  }
+  dGeomID hull = nbCreateHull(rig.space, corners[0], 8);
+  place = worldPlace(place);
+  dGeomSetPosition(hull, XYZ(place.at));
+  dGeomSetRotation(hull, ROTATION_OF(place));
+  return hull;
+}
+
 static inline dBodyID addBodyFor(dGeomID geom, double mass, Place place) {
   dMass inertia;
   nbMassSetGeomTotal(&inertia, (dReal)mass, geom);

@@ -4,7 +4,7 @@
 
 bool nbStartBlock(nbBlock *block, const nbProblem *problem, nbScratch *scratch, int mostBodies) {
   int count = mostBodies + 1;
-  nbVec6 *vectors = nbZeroedScratchArray(scratch, nbVec6, 7 * count);
+  nbVec6 *vectors = nbZeroedScratchArray(scratch, nbVec6, 6 * count);
   *block = (nbBlock){.problem = problem,
                      .bodies = nbScratchArray(scratch, nbBlockBody, count),
                      .system = {.scratch = scratch,
@@ -13,10 +13,10 @@ bool nbStartBlock(nbBlock *block, const nbProblem *problem, nbScratch *scratch, 
   if (nbScratchFailed(scratch)) {
     return false;
   }
-  nbVec6 **arrays[] = {&block->system.velocities, &block->system.freeVelocities, &block->system.changes,
-                       &block->accelerations,     &block->displacements,         &block->spare[0],
-                       &block->spare[1]};
-  for (int i = 0; i < 7; i++) {
+  nbVec6 **arrays[] = {&block->system.velocities, &block->system.freeVelocities,
+                       &block->accelerations,     &block->displacements,
+                       &block->spare[0],          &block->spare[1]};
+  for (int i = 0; i < 6; i++) {
     *arrays[i] = vectors + i * count;
   }
   return true;

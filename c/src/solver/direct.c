@@ -8,8 +8,9 @@
 /* A hard solve takes some tens of factorisations, and a step must be able to afford a few of those. */
 enum { factorisationsPerStep = 30 };
 
-/* A share of a contact's scale. dCollide finds a contact only while it overlaps, so contact joints keep that depth. */
-static const dReal skin = 5e-4F;
+/* Shares of a contact's scale. dCollide finds a contact only while it overlaps, and a load that loses a corner for one
+ * step starts to rock. So a contact joint may sink to its seat, and is not pushed out beyond its skin. */
+static const dReal seat = 2e-5F, skin = 3e-3F;
 
 bool nbStartDirect(nbDirect *direct, nbProblem *problem, nbScratch *scratch, dReal substep, int mostWork) {
   *direct = (nbDirect){.problem = problem,
@@ -32,7 +33,8 @@ static void leaveSkin(nbBlock *block) {
     if (part->contact && part->contact->isJoint) {
       nbBlockRow *row = &block->rows.items[part->first];
       double rounding = 4e-7 * nbLength(nbOriginOf(&part->ends));
-      row->gap = nbMinDouble(row->gap + skin * row->scale + rounding, nbMaxDouble(row->gap, 0));
+      double depth = -row->gap, least = seat * row->scale + rounding, most = skin * row->scale + rounding;
+      row->gap = nbMinDouble(nbMaxDouble(depth, least), most) - depth;
     }
   }
 }
@@ -57,6 +59,10 @@ bool nbLoadDirect(nbDirect *direct) {
     return false;
   }
   leaveSkin(block);
+  direct->isClosed = true;
+  for (const nbBlockRow *row = block->rows.items; row < block->rows.items + block->rows.count; row++) {
+    direct->isClosed &= row->given.kind != nbRowLock || row->sprung || nbAbsDouble(row->gap) <= nbSlop * row->scale;
+  }
   block->system.work += nbWorkOfSetUp;
   direct->isSound &= block->isLaidOut;
   return true;

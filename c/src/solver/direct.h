@@ -18,6 +18,7 @@ typedef struct nbEnergyAccount {
   double atStart;     /* Kinetic. */
   double supplied;    /* By forces, motors, springs and moving supports, less what friction and blows have taken. */
   double uncertainty; /* How much of that cannot be told from the integrator's error. */
+  double closing;     /* The work of closing the joints' last small errors, which no shorter sub-step would avoid. */
 } nbEnergyAccount;
 
 typedef struct nbDirect {
@@ -25,6 +26,7 @@ typedef struct nbDirect {
   nbBlock block;
   int mostWork;
   dReal greatestSize; /* The greatest scale of a joint. */
+  bool isClosed;      /* No joint has an error beyond the slop. */
   bool isSound;       /* Every solve so far has converged. */
 
   dReal substep;       /* The length of the one in hand. */
@@ -67,6 +69,9 @@ void nbKickIn(nbDirect *direct);
 void nbFinishDirect(nbDirect *direct);
 
 /* ---- Shared by its files ---- */
+
+/* In seconds: how soon a joint's last small error is closed. */
+#define nbClosingTime 0.02
 
 /* The steady spin that would turn a body to `rotation` in `time`. `spin` is one that it has on the way. */
 nbVec3 nbMeanSpin(const nbBlockBody *body, nbVec3 spin, nbQuat rotation, dReal time);

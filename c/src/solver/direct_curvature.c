@@ -92,9 +92,8 @@ static void correctJointRow(nbDirect *direct, const nbBlockPart *part, int at, c
     correct(direct, at, mean, noise * row->lever, curvature);
     return;
   }
-  double leftOver =
-      isLock && nbAbsDouble(kept->gap) <= nbSlop * kept->scale ? kept->gap : 0; // It goes at the same time.
-  correct(direct, at, exact + leftOver / h, rounding * kept->scale / h, curvature);
+  double leftOver = isLock && direct->isClosed ? kept->gap : 0; // It goes at the same time.
+  correct(direct, at, exact + leftOver / nbMaxDouble(h, nbClosingTime), rounding * kept->scale / h, curvature);
 }
 
 /* The way to a stop is a parabola: gap - closing t - pull t^2 / 2. Its end tells the pull, the centrifugal part too. */

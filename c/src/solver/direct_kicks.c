@@ -112,7 +112,7 @@ static bool followCurves(nbDirect *direct, nbCurvature *curvature) {
     }
     // Each correction leaves about the share of the last that the bodies turn, in radians.
     if (curvature->change < 30 || correction == mostCorrections) {
-      break;
+      return curvature->change < 100;
     }
     double before = curvature->change;
     *curvature = nbAllowForCurvature(direct);
@@ -222,8 +222,10 @@ void nbKickOff(nbDirect *direct, dReal shortest, dReal longest) {
     if (!tooLong && !followCurves(direct, &curvature)) {
       excess = 2;
       tooLong = mayShorten;
-      direct->isSound &= mayShorten;
       direct->goodSubstep = nbMin(direct->goodSubstep, direct->substep / 2);
+      if (!mayShorten) { // The poses are put right after the drift instead.
+        kickStraight(direct);
+      }
     }
     wanted = tooLong ? direct->substep / excess : wanted;
     if (!tooLong && !isTimed && curvature.arrival < direct->substep) {
@@ -274,6 +276,8 @@ void nbAccountForKick(nbDirect *direct) {
     double own = isIdeal ? 0 : row->impulse * (before + after) / 2 - ofSupport;
     own = isMotor || kept->sprung ? own : nbMinDouble(own, 0); // A contact or a stop gives nothing.
     direct->account.supplied += ofSupport + own;
+    direct->account.closing +=
+        row->kind == nbRowLock && isIdeal ? 2 * nbAbsDouble(row->impulse * kept->gap) / nbClosingTime : 0;
     direct->account.uncertainty += nbAbsDouble(own) / 4 + nbAbsDouble(ofSupport) / 100;
   }
 }
@@ -293,7 +297,8 @@ static void closeAccount(nbDirect *direct) {
   direct->energyScale = nbMaxDouble(direct->energyScale, scale);
 
   // The error of a sub-step goes with the cube of its length. The square root errs on the side of caution.
-  double room = energyTolerance * scale / (nbAbsDouble(error) + 1e-3 * energyTolerance * scale);
+  double avoidable = nbMaxDouble(nbAbsDouble(error) - account->closing, 0);
+  double room = energyTolerance * scale / (avoidable + 1e-3 * energyTolerance * scale);
   double good = direct->substep * (room < 1 ? nbMaxDouble(nbSqrtDouble(room), 0.5) : nbSqrtDouble(nbSqrtDouble(room)));
   good = room < 1 ? good : nbClampDouble(good, direct->goodSubstep, 1.5 * direct->goodSubstep);
   direct->goodSubstep = (dReal)nbClampDouble(good, direct->goodSubstep / 2, direct->problem->dt);

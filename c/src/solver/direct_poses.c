@@ -93,7 +93,12 @@ bool nbCorrectPoses(nbDirect *direct) {
       nbSystemRow *row = &block->system.rows.items[at];
       bool isOpen = row->kind == nbRowStop && kept->gap > 0;
       double correction = isOpen ? kept->gap : correctionOf(direct, part, kept);
-      setRow(row, !kept->sprung && row->kind != nbRowDrive, kept->gap > 0 ? -correction : correction);
+      if (row->kind == nbRowDrive) { // Without its friction, a light body under a load would be squeezed out sideways.
+        setRow(row, row->normal && row->share > 0 && row[-row->normal].enabled && kept[-row->normal].force > 0, 0);
+        row->limit = 0;
+        continue;
+      }
+      setRow(row, !kept->sprung, kept->gap > 0 ? -correction : correction);
       if (row->enabled && !isOpen && correction > 0) {
         worst = nbMaxDouble(worst, nbAbsDouble(kept->gap) / kept->scale);
         jointCorrection += part->joint && !nbIsZero(kept->given.linear) ? correction : 0;

@@ -209,6 +209,44 @@ static double allowedExpansion(const nbBlock *block, double energyBefore, const 
   return a > 0 && c0 < 0 ? (nbSqrtDouble(b * b - 4 * a * c0) - b) / (2 * a) : 0;
 }
 
+/* In metres, or in metres a second: the most that any point of any body has. */
+static double greatestOf(const nbBlock *block, const nbVec6 *motions) {
+  double greatest = 0;
+  for (int body = 1; body < block->system.bodyCount; body++) {
+    dReal turn = nbLength(nbUnscaleAngular(block, body, &motions[body]));
+    greatest = nbMaxDouble(greatest, nbLength(nbUnscaleLinear(block, body, &motions[body])) +
+                                         turn * block->bodies[body].motion->size);
+  }
+  return greatest;
+}
+
+/* An impulse that belongs at a time t from now, but is given now, moves the bodies too far by t times their change of
+ * velocity. Taking that off puts them on the path that they would have had.
+ *
+ * Each impulse has a time of its own. But a light body between two heavy ones gets great impulses that cancel, and it
+ * would be thrown far by the one before the other came. So the times may differ only as far as that moves no body by
+ * more than the velocities explain. */
+static void allowForTiming(nbBlock *block, Round round) {
+  const nbSystem *system = &block->system;
+  nbVec6 *changes = block->spare[0], *uneven = block->spare[1];
+  memset(changes, 0, (size_t)system->bodyCount * sizeof *changes);
+  memset(uneven, 0, (size_t)system->bodyCount * sizeof *uneven);
+  double spread = 0;
+  for (int at = 0; at < system->rows.count; at++) {
+    const nbSystemRow *row = &system->rows.items[at];
+    double late = row->impulse != 0 ? block->rows.items[at].role.time - round.time : 0;
+    nbApplyImpulse(row, row->impulse, changes);
+    nbApplyImpulse(row, late * row->impulse, uneven);
+    spread = nbMaxDouble(spread, nbAbsDouble(late));
+  }
+  double explained = 2 * spread * greatestOf(block, changes), found = greatestOf(block, uneven);
+  double share = found > explained ? explained * explained / (found * found) : 1;
+  for (int body = 1; body < system->bodyCount; body++) {
+    nbAddScaled6(&block->displacements[body], &changes[body], -round.time);
+    nbAddScaled6(&block->displacements[body], &uneven[body], -share);
+  }
+}
+
 static void strike(nbBlock *block, Round round) {
   nbSystem *system = &block->system;
   double energyBefore = nbBlockKineticEnergy(block), share = 0;
@@ -225,15 +263,11 @@ static void strike(nbBlock *block, Round round) {
       nbAddScaled6(&system->velocities[body], &expansion, share - 1);
     }
   }
-  // An impulse that belongs at a time t from now, but is given now, moves the bodies too far by t times their change
-  // of velocity. Taking that off puts them on the path that they would have had.
   for (int at = 0; at < system->rows.count; at++) {
     nbSystemRow *row = &system->rows.items[at];
-    if (row->enabled) {
-      row->impulse = block->rows.items[at].role.compression + share * row->impulse;
-      nbApplyImpulse(row, -block->rows.items[at].role.time * row->impulse, block->displacements);
-    }
+    row->impulse = row->enabled ? block->rows.items[at].role.compression + share * row->impulse : 0;
   }
+  allowForTiming(block, round);
   nbKeepImpulses(block);
 }
 

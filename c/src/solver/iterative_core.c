@@ -3,10 +3,13 @@
  * crates touch its foot, and those cost no more than they would alone. */
 #include "solver/iterative_state.h"
 
-enum { mostBodies = 48, rings = 2, mostFactorWork = 3000 };
+enum { mostBodies = 48, rings = 4, mostFactorWork = 3000 };
 
-/* The share of an error that a sub-step undoes. */
-static const double correction = 0.2;
+static const dReal mostIdleSag = 0.04F;
+
+/* The share of an error that is undone in a sub-step, and at most in a second. The core's soft neighbours keep some of
+ * the speed that this gives them. */
+static const double correction = 0.2, fastestCorrection = 20;
 
 typedef struct nbCore {
   bool *isMember; /* By constraint. */
@@ -20,54 +23,83 @@ bool nbIsInCore(const nbIterative *solver, int constraint) { return solver->core
 
 /* ---- Choosing it ---- */
 
-/* From the forces that the last step ended with. */
-static dReal sagOf(const nbIterative *solver, int constraint) {
-  const nbProblem *problem = &solver->problem;
-  const nbEnds *ends = nbEndsOfConstraint(problem, constraint);
+/* The force that the last solve ended with. */
+static dReal forceOf(const nbProblem *problem, int constraint) {
   if (constraint >= problem->contactCount) {
-    dReal force = nbLength(nbVecFrom(problem->joints[constraint - problem->contactCount].state->forces));
-    return nbSagUnder(force * nbInverseMassOf(ends), nbJointPeriod, solver->h) /
-           problem->joints[constraint - problem->contactCount].scale;
+    return nbLength(nbVecFrom(problem->joints[constraint - problem->contactCount].state->forces));
   }
   const nbContact *contact = &problem->contacts[constraint];
   dReal force = 0;
   for (int i = 0; i < contact->count; i++) {
     force += contact->manifold->points[i].normalForce;
   }
+  return force;
+}
+
+static dReal sagOf(const nbIterative *solver, int constraint) {
+  const nbProblem *problem = &solver->problem;
+  const nbEnds *ends = nbEndsOfConstraint(problem, constraint);
+  dReal acceleration = forceOf(problem, constraint) * nbInverseMassOf(ends);
+  if (constraint >= problem->contactCount) {
+    return nbSagUnder(acceleration, nbJointPeriod, solver->h) /
+           problem->joints[constraint - problem->contactCount].scale;
+  }
   int period = ends->index[1] ? nbDynamicContactPeriod : nbStaticContactPeriod;
-  return nbSagUnder(force * nbInverseMassOf(ends), period, solver->h) / contact->scale;
+  return nbSagUnder(acceleration, period, solver->h) / problem->contacts[constraint].scale;
 }
 
 typedef struct Members {
   int bodies[mostBodies], count;
-  int *has; /* By body. */
+  nbVec3 loads[mostBodies]; /* The force of the member contacts on each. */
+  int *places;              /* By body: one more than its place in those, or 0. */
+  bool *has;                /* By constraint. */
 } Members;
 
+/* The direction in which a contact pushes one of its two bodies. A joint has none, since it can push in any. */
+static nbVec3 pushOn(const nbProblem *problem, int constraint, int body) {
+  if (constraint >= problem->contactCount) {
+    return nbVec(0, 0, 0);
+  }
+  const nbContact *contact = &problem->contacts[constraint];
+  return nbScale(contact->manifold->normal, contact->ends.index[0] == body ? 1 : -1);
+}
+
 /* Returns false if there is no room. */
-static bool addEnds(Members *members, const nbEnds *ends) {
-  for (int side = 0; side < 2; side++) {
-    int body = ends->index[side];
-    if (body && !members->has[body]) {
+static bool addConstraint(const nbIterative *solver, Members *members, int constraint) {
+  const nbProblem *problem = &solver->problem;
+  const int *ends = nbEndsOfConstraint(problem, constraint)->index;
+  for (int side = 0; side < 2 && !members->has[constraint]; side++) {
+    int body = ends[side];
+    if (body && !members->places[body]) {
       if (members->count == mostBodies) {
         return false;
       }
-      members->has[members->bodies[members->count++] = body] = true;
+      members->bodies[members->count++] = body;
+      members->places[body] = members->count;
+    }
+    if (body) {
+      nbVec3 *load = &members->loads[members->places[body] - 1];
+      *load = nbAddScaled(*load, pushOn(problem, constraint, body), forceOf(problem, constraint));
     }
   }
+  members->has[constraint] = true;
   return true;
 }
 
-/* A load that has just arrived has not reached the end of its path yet, so the core reaches a little way along whatever
- * bears any force. */
+/* A load that has just arrived has not reached the end of its path yet. So the core goes on through joints, and through
+ * contacts that face the load. It leaves out those beside the path, which bear little and are the hardest to solve. */
 static void growAlongLoads(const nbIterative *solver, Members *members) {
   const nbAdjacency *adjacency = &solver->adjacency;
   for (int ring = 0, done = 0; ring < rings; ring++) {
     for (int end = members->count; done < end; done++) {
       int body = members->bodies[done];
+      nbVec3 load = nbNormalizeOr(members->loads[done], nbVec(0, 0, 0));
       for (int at = adjacency->firsts[body]; at < adjacency->firsts[body + 1]; at++) {
         int constraint = adjacency->constraints[at];
-        if (sagOf(solver, constraint) > solver->options.coreSag / 16) {
-          addEnds(members, nbEndsOfConstraint(&solver->problem, constraint));
+        nbVec3 push = pushOn(&solver->problem, constraint, body);
+        if (nbIsZero(push) ? sagOf(solver, constraint) > solver->options.coreSag / 16
+                           : nbDot(push, load) < -0.3F && sagOf(solver, constraint) > 0) {
+          addConstraint(solver, members, constraint);
         }
       }
     }
@@ -78,19 +110,17 @@ static bool startCore(nbIterative *solver, const Members *members) {
   const nbProblem *problem = &solver->problem;
   int count = problem->contactCount + problem->jointCount;
   Core *core = nbZeroedScratchArray(solver->scratch, Core, 1);
-  bool *isMember = nbScratchArray(solver->scratch, bool, count);
   int *constraints = nbScratchArray(solver->scratch, int, count);
   if (nbScratchFailed(solver->scratch) || !nbStartBlock(&core->block, problem, solver->scratch, mostBodies)) {
     return false;
   }
   core->block.system.mostWork = solver->options.mostDirectWork;
-  core->isMember = isMember;
+  core->block.system.isCoarse = true;
+  core->isMember = members->has;
   core->constraints = constraints;
   for (int constraint = 0; constraint < count; constraint++) {
-    const int *index = nbEndsOfConstraint(problem, constraint)->index;
-    isMember[constraint] = (!index[0] || members->has[index[0]]) && (!index[1] || members->has[index[1]]);
     constraints[core->count] = constraint;
-    core->count += isMember[constraint];
+    core->count += members->has[constraint];
   }
   solver->core = core;
   return true;
@@ -98,26 +128,34 @@ static bool startCore(nbIterative *solver, const Members *members) {
 
 bool nbFindCore(nbIterative *solver) {
   const nbProblem *problem = &solver->problem;
+  int count = problem->contactCount + problem->jointCount;
   if (solver->options.coreSag == 0) {
     return true;
   }
-  if (!nbNeedAdjacency(solver)) {
+  Members members = {.has = nbZeroedScratchArray(solver->scratch, bool, count)};
+  if (!members.has || !nbNeedAdjacency(solver)) {
     return false;
   }
-  Members members = {.has = solver->blockIndexOf};
+  members.places = solver->blockIndexOf;
+  // A great load also wedges its neighbours a little, which ends once the core holds it.
+  dReal worst = 0, least = solver->options.coreSag;
+  for (int constraint = 0; constraint < count; constraint++) {
+    worst = nbMax(worst, sagOf(solver, constraint));
+  }
+  least = nbClamp(worst / 8, least, nbMax(least, mostIdleSag));
   bool fits = true;
   // If there are too many, the worst come first.
   for (int level = 4; level >= 0 && fits; level--) {
-    for (int constraint = 0; fits && constraint < problem->contactCount + problem->jointCount; constraint++) {
-      if (sagOf(solver, constraint) > solver->options.coreSag * (dReal)(1 << 2 * level)) {
-        fits = addEnds(&members, nbEndsOfConstraint(problem, constraint));
+    for (int constraint = 0; fits && constraint < count; constraint++) {
+      if (sagOf(solver, constraint) > least * (dReal)(1 << 2 * level)) {
+        fits = addConstraint(solver, &members, constraint);
       }
     }
   }
   growAlongLoads(solver, &members);
   bool found = members.count == 0 || startCore(solver, &members);
   for (int i = 0; i < members.count; i++) {
-    members.has[members.bodies[i]] = false;
+    members.places[members.bodies[i]] = 0;
   }
   return found;
 }
@@ -133,7 +171,8 @@ static void setRow(const nbIterative *solver, nbBlock *block, int at, bool pushe
     correcting = kept->gap > nbSlop * kept->scale ? -kept->gap * solver->inverseH : 0;
   } else if (pushes && !kept->sprung && row->kind != nbRowDrive && nbAbsDouble(kept->gap) > nbSlop * kept->scale) {
     double fastest = nbCorrectingSpeed(&solver->problem.settings);
-    correcting = nbClampDouble(-kept->gap * correction * solver->inverseH, -fastest, fastest);
+    correcting =
+        nbClampDouble(-kept->gap * nbMinDouble(correction * solver->inverseH, fastestCorrection), -fastest, fastest);
   }
   row->enabled = row->mobility > 0;
   row->target = kept->wanted + correcting;
@@ -187,7 +226,9 @@ bool nbRunCore(nbIterative *solver, nbSolverStage stage) {
     return false;
   }
   bool startsKick = stage == nbStagePush || stage == nbStageSettle;
-  solveCore(solver, core, startsKick ? solver->kickGrowth : 1, stage == nbStagePush);
+  // The speed of a push must be taken back in the next stage, so work must be left for that.
+  bool pushes = stage == nbStagePush && block->isLaidOut && block->system.work < block->system.mostWork / 2;
+  solveCore(solver, core, startsKick ? solver->kickGrowth : 1, pushes);
   if (stage == nbStageRelax || stage == nbStageSettle) {
     nbKeepImpulses(block);
     nbNoteBlockWork(block);

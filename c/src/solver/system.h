@@ -8,6 +8,16 @@
 #include "solver/cholesky.h"
 #include "solver/row.h"
 
+/* See row_models.h. */
+typedef struct nbRowModel {
+  double stiffness, turnStiffness, tangent;
+} nbRowModel;
+
+/* See interior_point.c. */
+typedef struct nbInnerPoint {
+  double impulse, room, slip;
+} nbInnerPoint;
+
 typedef struct nbSystemRow {
   nbVec6 jacobian[2]; /* Zero for body 0. */
   nbCoupling coupling;
@@ -22,12 +32,12 @@ typedef struct nbSystemRow {
   double limit, share; /* A drive's impulse is within limit + share x that normal's impulse. */
   double baseLoad;     /* Counts as a part of that impulse. */
 
-  /* What newton.c works with. */
+  /* What the direct solver works with. */
   double bound, boundChange; /* The limit as it stands, and by how much it last moved. */
   double guess, anchor, give;
-  double offset, stiffness, tangent;
-  double factoredStiffness, factoredTangent;
-  double trial, trialChange;
+  double offset, speed;
+  nbRowModel model, factored;
+  nbInnerPoint inner;
   bool holds;
 } nbSystemRow;
 
@@ -40,13 +50,14 @@ typedef struct nbSystem {
   double *rootInverseMasses;
   double totalMass;
   double speedNoise; /* m/s: by how much rounding may make the targets of redundant rows disagree. */
+  bool isCoarse;     /* It is one part of an iterative solve, so a finer answer would be wasted. */
   int mostWork;
   int work; /* Counts up with all that is done. */
 
   nbCholesky matrix;
   bool isFactored;
   double slack; /* See newton.c. */
-  nbVec6 *freeVelocities, *changes;
+  nbVec6 *freeVelocities;
 } nbSystem;
 
 /* Both solvers take the velocities without any of the impulses, and the impulses as a first guess. They leave the

@@ -35,7 +35,7 @@ static bool solveTogether(nbSolving *solving, const int *islands, int count) {
                                 .substeps = solving->leastSubsteps << plan->doublings,
                                 .coreSag = plan->coreSag,
                                 .mostDirectWork =
-                                    nbMaxInt(solving->spareWork / (plan->coreSag > 0 ? 8 : 2), nbDefaultMaxWork / 30)};
+                                    nbMaxInt(solving->spareWork / (plan->coreSag > 0 ? 4 : 2), nbDefaultMaxWork / 30)};
   nbProblem problem;
   nbIterativeResult result;
   bool solved = nbPackProblem(solving, islands, count, scratch, &problem) &&

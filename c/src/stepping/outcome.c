@@ -50,7 +50,7 @@ NB_INLINE void noteSupport(nbAssembly *assembly, const nbEnds *ends) {
 static bool bearsLoad(const nbContact *contact) {
   bool bears = false;
   for (int i = 0; i < contact->count; i++) {
-    bears |= contact->manifold->points[i].normalForce > 0;
+    bears |= contact->manifold->points[i].normalForce > 0 || contact->manifold->points[i].normalImpulse > 0;
   }
   return bears;
 }
@@ -244,13 +244,16 @@ bool nbConcludeSolve(nbSolving *solving, const nbSolvedIsland *solved, const nbC
     addStrain(outcome, &budget, &solved->joints[i].strain);
     outcome->jointSag = nbMax(outcome->jointSag, solved->joints[i].strain.sag);
   }
-  dReal gravity = nbLength(step->world->solver.gravity), squaredSpin = 0;
+  dReal gravity = nbLength(step->world->solver.gravity), squaredSpin = 0, lightest = NB_INFINITY, heaviest = 0;
   NB_EACH_BODY(at, step, island) {
     const nbBody *body = step->world->awake.items[at];
     addEnergy(&budget, body, &solved->energies[step->bodies[at].index], gravity);
     outcome->hasSampledForce |= (body->motion.flags & nbMotionSampled) != 0;
     squaredSpin = nbMax(squaredSpin, nbLengthSquared(nbSpinOf(&body->motion)));
+    lightest = nbMin(lightest, body->mass);
+    heaviest = nbMax(heaviest, body->mass);
   }
+  outcome->massRatio = heaviest / lightest;
   outcome->fastestSpin = nbSqrt(squaredSpin);
   if (!settleEnergy(step, solved, &budget, &solving->plans[solved->island].effort, outcome)) {
     return false;

@@ -100,6 +100,7 @@ typedef struct nbOutcome {
   int overloaded[nbMostDoublings +
                  1]; /* Those that would sag by more than nbCrowdTolerance, by the count of doublings. */
   dReal jointSag;
+  dReal massRatio;     /* Of its heaviest body to its lightest. */
   dReal fastestSpin;   /* In rad/s. */
   dReal curve;         /* The most that a turning body may have sunk into a contact unnoticed. */
   double energyChange; /* As a share of the kinetic energy, before any correction. */

@@ -15,6 +15,8 @@ static const dReal energyTolerance = 0.02F, losslessTolerance = 1e-3F;
 /* A gap in a joint shows more than an overlap does, and those of a limb add up. */
 static const dReal jointTolerance = 0.002F;
 
+static const dReal greatMassRatio = 20;
+
 /* In rad/s. The iterative solver's error in the angular momentum of jointed bodies grows with the square of their spin.
  */
 static const dReal slowSpin = 1;
@@ -79,10 +81,12 @@ static void moveDoublings(nbEffort *effort, int wanted, bool atOnce) {
 
 static dReal sagAt(dReal sag, int doublings) { return sag / (dReal)(1 << 2 * doublings); }
 
-/* Counts the steps in a row for which something has been true, and returns whether it has lasted. */
+/* Counts the steps in a row for which something has been true, and returns whether it has lasted. Then it takes as long
+ * to be forgotten. */
 static bool lasts(uint8_t *streak, bool holds) {
-  *streak = holds ? (uint8_t)nbMinInt(*streak + 1, stepsToLast) : 0;
-  return *streak == stepsToLast;
+  int fallen = *streak > stepsToLast ? *streak - 1 : 0;
+  *streak = (uint8_t)(holds ? nbMinInt(*streak + 1, 2 * stepsToLast) : fallen);
+  return *streak >= stepsToLast;
 }
 
 /* Few loaded constraints among many are left to a core. */
@@ -92,13 +96,27 @@ static bool isCrowd(const nbIsland *island, const nbOutcome *outcome) {
   return isLarge(island) && outcome->loaded > 4 * fewLoaded;
 }
 
+/* Whether most of the island is idle, so that a core does better than more effort for all of it. */
+static bool suitsCore(const nbIsland *island, const nbOutcome *outcome) {
+  bool isMostlyIdle = island->bodies.count > 2 * nbSmallIsland && island->joints.count == 0 &&
+                      2 * outcome->loaded < island->bodies.count;
+  return isLarge(island) ? !isCrowd(island, outcome) : isMostlyIdle;
+}
+
+/* A heavy body sinks into a light one for many steps before its weight is felt. So where there are both, an error is
+ * taken for the start of that, and not for a blow that will pass. */
+static bool isGivingWay(const nbIsland *island, const nbOutcome *outcome) {
+  return outcome->massRatio > greatMassRatio && nbMax(outcome->error, outcome->sag) > nbTolerance &&
+         !isCrowd(island, outcome);
+}
+
 static int wantedDoublings(const nbIsland *island, const nbPlan *plan, const nbOutcome *outcome) {
   dReal tolerance = toleranceFor(island);
   dReal margin = plan->effort.doublings > doublingsFor(outcome->sag, tolerance) ? 1.5F : 1; // To step down takes room.
   int wanted = doublingsFor(outcome->sag * margin, tolerance);
   if (isCrowd(island, outcome)) {
     wanted = doublingsForCrowd(outcome);
-  } else if (isLarge(island) && outcome->loaded <= 2 * fewLoaded) {
+  } else if (suitsCore(island, outcome) && outcome->loaded <= 2 * fewLoaded) {
     wanted = 0;
   }
   bool hasEnergyError = outcome->energyError > energyTolerance * tolerance / nbTolerance;
@@ -110,8 +128,8 @@ static bool isOverloaded(const nbIsland *island, const nbPlan *plan, const nbOut
   if (isCrowd(island, outcome)) {
     return sagAt(outcome->sag, plan->doublings) > 2 * alarming;
   }
-  if (isLarge(island)) {
-    return outcome->sag > coreTolerance;
+  if (suitsCore(island, outcome)) {
+    return outcome->sag > (isLarge(island) ? coreTolerance : toleranceFor(island));
   }
   return doublingsFor(outcome->sag, toleranceFor(island)) >
          (island->bodies.count <= nbSmallIsland ? 1 : cheapDoublings);
@@ -122,8 +140,9 @@ static nbNeed needForDirect(const nbIsland *island, dReal dt, nbPlan *plan, cons
   dReal tolerance = toleranceFor(island), share = tolerance / nbTolerance;
   bool isMechanism = (outcome->isLossless && outcome->energyChange > share * share * losslessTolerance * dt) ||
                      outcome->hasSampledForce;
-  plan->effort.hold = isMechanism ? holdSteps : (staysOverloaded && !isLarge(island) ? stepsToLower : 0);
-  if (plan->effort.hold > 0 || (outcome->error > alarming && !isLarge(island))) {
+  bool isWhole = !isLarge(island) && !suitsCore(island, outcome);
+  plan->effort.hold = isMechanism ? holdSteps : (staysOverloaded && isWhole ? stepsToLower : 0);
+  if (plan->effort.hold > 0 || (outcome->error > alarming && isWhole)) {
     return nbNeedUrgent;
   }
   bool isPoor = outcome->error > severe * tolerance || outcome->curve > tolerance / 2 ||
@@ -139,8 +158,12 @@ void nbJudgeIterative(const nbSolving *solving, int at, const nbOutcome *outcome
   nbPlan *plan = &solving->plans[at];
   nbEffort *effort = &plan->effort;
   dReal tolerance = toleranceFor(island);
-  bool isAlarming = outcome->error > alarming, overloaded = isOverloaded(island, plan, outcome);
-  bool staysOverloaded = lasts(&effort->overloadStreak, overloaded) || (overloaded && isAlarming);
+  bool givesWay = isGivingWay(island, outcome), isAlarming = outcome->error > alarming || givesWay;
+  bool overloaded = givesWay || isOverloaded(island, plan, outcome);
+  if (overloaded && isAlarming) {
+    effort->overloadStreak = 2 * stepsToLast;
+  }
+  bool staysOverloaded = lasts(&effort->overloadStreak, overloaded);
 
   int wanted = wantedDoublings(island, plan, outcome);
   moveDoublings(effort, wanted, island->bodies.count <= nbSmallIsland || outcome->error > severe * tolerance);

@@ -128,13 +128,13 @@ static dReal scaleOf(const nbBody *body) {
   if (!nbIsDynamic(body)) {
     return NB_INFINITY;
   }
-  dReal scale = body->motion.size;
+  dReal thinnest = NB_INFINITY;
   for (const nbGeom *geom = body->geoms; geom; geom = geom->nextOnBody) {
-    scale = nbOnlySenses(geom) || geom->size.outer == 0
-                ? scale
-                : (geom == body->geoms ? nbContactScale(geom) : nbMin(scale, nbContactScale(geom)));
+    if (!nbOnlySenses(geom) && geom->size.outer > 0) {
+      thinnest = nbMin(thinnest, nbContactScale(geom));
+    }
   }
-  return scale;
+  return thinnest < NB_INFINITY ? thinnest : body->motion.size;
 }
 
 static bool makeManifolds(Gathering *gathering, const Bundle *bundle) {
