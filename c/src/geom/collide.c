@@ -131,7 +131,7 @@ static inline void writeContact(dContactGeom *contact, const Meeting *meeting, n
                                 const nbPatchPoint *point) {
   nbStore(contact->pos, nbWiden(point->position));
   nbStore(contact->normal, nbWiden(normal));
-  contact->depth = point->depth;
+  contact->depth = nbMax(point->depth, 0);
   contact->g1 = meeting->names[0];
   contact->g2 = meeting->names[1];
   contact->side1 = point->side1;
@@ -208,6 +208,7 @@ int nbCollideGeoms(nbGeom *geom1, nbGeom *geom2, int flags, dContactGeom *contac
       (nbNarrowQuery){.shape1 = &geom1->shape, .shape2 = &geom2->shape, .maxPoints = nbMinInt(limit, nbMaxPatchPoints)};
   meeting.query.pose1 = nbGeomPose(geom1);
   meeting.query.pose2 = nbGeomPose(geom2);
+  meeting.query.margin = nbMax(nbGeomRounding(geom1), nbGeomRounding(geom2));
   meeting.query.probe = trace ? nbTraceFocusedOn(trace, geom1->object.id, geom2->object.id) : NULL;
   if (!startMeeting(&meeting, geom1, geom2)) {
     return 0;

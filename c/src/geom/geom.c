@@ -112,14 +112,14 @@ void nbGeomRefreshNow(nbGeom *geom) {
   if (body && (geom->flags & nbGeomHasOffset)) {
     geom->ownPose = nbPoseToWorld(&body->motion.pose, &geom->extras->offset);
   }
-  geom->bounds = nbShapeBounds(&geom->shape, geom->pose);
+  geom->bounds = nbBoundsGrow(nbShapeBounds(&geom->shape, geom->pose), nbGeomRounding(geom) / 2);
   geom->reach = body && body->world->pass.dt > 0 ? findReach(geom) : geom->bounds;
 }
 
 void dGeomGetAABB(dGeomID geom, dReal aabb[6]) {
   if (GIVEN(geom) && nbCheckGiven(__func__, "aabb", aabb)) {
     nbGeomRefresh(geom);
-    nbBoundsTo(aabb, geom->bounds);
+    nbBoundsTo(aabb, geom->body ? nbShapeBounds(&geom->shape, geom->pose) : geom->bounds); // Without the rounding.
   }
 }
 

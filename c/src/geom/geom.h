@@ -72,6 +72,12 @@ static inline dReal nbContactScale(const nbGeom *geom) {
   return nbMin(nbMax(geom->size.inner, 0.01F * geom->size.outer), 1e4F);
 }
 
+/* How far rounding may have moved a body's geom. One that was put down on another must count as touching it. */
+static inline dReal nbGeomRounding(const nbGeom *geom) {
+  const dReal *at = geom->pose->position;
+  return geom->body ? 3e-7F * (nbAbs(at[0]) + nbAbs(at[1]) + nbAbs(at[2]) + nbMin(geom->size.outer, 1e4F)) : 0;
+}
+
 /* As such a fraction: how far a geom at rest looks for contacts. */
 #define nbRestingReach 0.02F
 

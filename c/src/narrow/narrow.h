@@ -34,7 +34,7 @@ typedef struct nbTriangleFilter {
 typedef struct nbNarrowQuery {
   const nbShape *shape1, *shape2;
   const nbPose *pose1, *pose2;
-  dReal margin;       /* Points across a gap of up to this count too. 0 for dCollide. */
+  dReal margin;       /* Points across a gap of up to this count too. For dCollide, just the rounding. */
   int maxPoints;      /* For each patch: the deepest is kept, then those that span the most. The pass asks for 4. */
   nbNarrowHint *hint; /* NULL for dCollide, whose answer depends on its arguments alone. */
   nbTrace *probe;     /* If not NULL, receives nbTraceAxis, nbTraceSimplex, nbTraceClip and nbTracePoint records. */

@@ -8,10 +8,6 @@
 /* A hard solve takes some tens of factorisations, and a step must be able to afford a few of those. */
 enum { factorisationsPerStep = 30 };
 
-/* Shares of a contact's scale. dCollide finds a contact only while it overlaps, and a load that loses a corner for one
- * step starts to rock. So a contact joint may sink to its seat, and is not pushed out beyond its skin. */
-static const dReal seat = 2e-5F, skin = 3e-3F;
-
 bool nbStartDirect(nbDirect *direct, nbProblem *problem, nbScratch *scratch, dReal substep, int mostWork) {
   *direct = (nbDirect){.problem = problem,
                        .mostWork = mostWork,
@@ -26,17 +22,6 @@ bool nbStartDirect(nbDirect *direct, nbProblem *problem, nbScratch *scratch, dRe
   bool started = nbStartBlock(&direct->block, problem, scratch, problem->bodyCount - 1);
   direct->block.system.mostWork = mostWork;
   return started;
-}
-
-static void leaveSkin(nbBlock *block) {
-  for (const nbBlockPart *part = block->parts.items; part < block->parts.items + block->parts.count; part++) {
-    if (part->contact && part->contact->isJoint) {
-      nbBlockRow *row = &block->rows.items[part->first];
-      double rounding = 4e-7 * nbLength(nbOriginOf(&part->ends));
-      double depth = -row->gap, least = seat * row->scale + rounding, most = skin * row->scale + rounding;
-      row->gap = nbMinDouble(nbMaxDouble(depth, least), most) - depth;
-    }
-  }
 }
 
 bool nbLoadDirect(nbDirect *direct) {
@@ -58,7 +43,6 @@ bool nbLoadDirect(nbDirect *direct) {
   if (!loaded || !nbLayOutBlock(block, direct->mostWork / factorisationsPerStep)) {
     return false;
   }
-  leaveSkin(block);
   direct->isClosed = true;
   for (const nbBlockRow *row = block->rows.items; row < block->rows.items + block->rows.count; row++) {
     direct->isClosed &= row->given.kind != nbRowLock || row->sprung || nbAbsDouble(row->gap) <= nbSlop * row->scale;

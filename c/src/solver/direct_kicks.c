@@ -73,7 +73,8 @@ static void setRows(nbBlock *block, dReal h, bool isFirst) {
       if (kept->sprung) {
         setSpring(block, part, at, h);
       }
-      if (isFirst && row->kind == nbRowStop && kept->gap > nbSlop * kept->scale) { // It may close its gap, and no more.
+      double slop = part->contact && part->contact->isJoint ? 0 : nbSlop * kept->scale;
+      if (isFirst && row->kind == nbRowStop && kept->gap > slop) { // It may close its gap, and no more.
         row->target -= kept->gap / h;
       }
       kept->flatTarget = row->target;

@@ -73,6 +73,38 @@ void nbCorrectEnergy(const nbProblem *problem, double excess) {
   nbRemoveEnergy(&assembly, excess);
 }
 
+/* A load takes many steps to reach the foot of a tall island, which sinks all the while. But its whole weight must come
+ * to rest on the bodies that stand on something, and the constraints on the way down bear all shares of that. */
+static void anticipateWeight(const nbStep *step, const nbSolvedIsland *solved, dReal mass, dReal usualSubstep,
+                             nbOutcome *outcome) {
+  const nbIsland *island = &step->islands[solved->island];
+  dReal footMass = 0, scale = 0;
+  for (int i = 0; i < island->joints.count; i++) {
+    if (!solved->joints[i].ends.index[0] || !solved->joints[i].ends.index[1]) {
+      return;
+    }
+  }
+  for (const nbContact *contact = solved->contacts; contact < solved->contacts + solved->contactCount; contact++) {
+    if (!contact->ends.index[1] && contact->strain.error > 0) {
+      footMass += 1 / contact->ends.motion[0]->inverseMass;
+      scale = nbMax(scale, contact->scale);
+    }
+  }
+  // Two equal bodies give twice as much as one, and a light one under a heavy one gives alone.
+  dReal acceleration = footMass > 0 ? 1.5F * nbLength(step->world->solver.gravity) * (mass / footMass - 1) : 0;
+  dReal sag = acceleration > 0 ? nbSagUnder(acceleration, nbDynamicContactPeriod, usualSubstep) / scale : 0;
+  if (sag <= nbMax(2 * outcome->sag, nbTolerance)) {
+    return;
+  }
+  dReal bodies = (dReal)island->bodies.count, limit = nbCrowdTolerance;
+  outcome->isTakingWeight = true;
+  outcome->sag = sag;
+  outcome->loaded = nbMaxInt(outcome->loaded, (int)(bodies * (1 - nbTolerance / sag)));
+  for (int doublings = 0; doublings <= nbMostDoublings && sag > limit; doublings++, limit *= 4) {
+    outcome->overloaded[doublings] = nbMaxInt(outcome->overloaded[doublings], (int)(bodies * (1 - limit / sag)));
+  }
+}
+
 /* ---- Bodies ---- */
 
 static const nbSavedMotion *startOf(const nbStep *step, const nbSolvedIsland *solved, int at) {
@@ -244,7 +276,8 @@ bool nbConcludeSolve(nbSolving *solving, const nbSolvedIsland *solved, const nbC
     addStrain(outcome, &budget, &solved->joints[i].strain);
     outcome->jointSag = nbMax(outcome->jointSag, solved->joints[i].strain.sag);
   }
-  dReal gravity = nbLength(step->world->solver.gravity), squaredSpin = 0, lightest = NB_INFINITY, heaviest = 0;
+  dReal gravity = nbLength(step->world->solver.gravity), squaredSpin = 0, lightest = NB_INFINITY, heaviest = 0,
+        mass = 0;
   NB_EACH_BODY(at, step, island) {
     const nbBody *body = step->world->awake.items[at];
     addEnergy(&budget, body, &solved->energies[step->bodies[at].index], gravity);
@@ -252,6 +285,10 @@ bool nbConcludeSolve(nbSolving *solving, const nbSolvedIsland *solved, const nbC
     squaredSpin = nbMax(squaredSpin, nbLengthSquared(nbSpinOf(&body->motion)));
     lightest = nbMin(lightest, body->mass);
     heaviest = nbMax(heaviest, body->mass);
+    mass += body->mass;
+  }
+  if (island->bodies.count > 1) {
+    anticipateWeight(step, solved, mass, step->dt / (dReal)solving->leastSubsteps, outcome);
   }
   outcome->massRatio = heaviest / lightest;
   outcome->fastestSpin = nbSqrt(squaredSpin);

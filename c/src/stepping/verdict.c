@@ -158,7 +158,8 @@ void nbJudgeIterative(const nbSolving *solving, int at, const nbOutcome *outcome
   nbPlan *plan = &solving->plans[at];
   nbEffort *effort = &plan->effort;
   dReal tolerance = toleranceFor(island);
-  bool givesWay = isGivingWay(island, outcome), isAlarming = outcome->error > alarming || givesWay;
+  bool givesWay = isGivingWay(island, outcome),
+       isAlarming = outcome->error > alarming || givesWay || outcome->isTakingWeight;
   bool overloaded = givesWay || isOverloaded(island, plan, outcome);
   if (overloaded && isAlarming) {
     effort->overloadStreak = 2 * stepsToLast;
@@ -166,7 +167,9 @@ void nbJudgeIterative(const nbSolving *solving, int at, const nbOutcome *outcome
   bool staysOverloaded = lasts(&effort->overloadStreak, overloaded);
 
   int wanted = wantedDoublings(island, plan, outcome);
-  moveDoublings(effort, wanted, island->bodies.count <= nbSmallIsland || outcome->error > severe * tolerance);
+  moveDoublings(effort, wanted,
+                island->bodies.count <= nbSmallIsland || outcome->error > severe * tolerance ||
+                    outcome->isTakingWeight);
   effort->coreSag = staysOverloaded && island->bodies.count > nbSmallIsland
                         ? (isCrowd(island, outcome) ? alarming : nbTolerance / 2)
                         : 0;

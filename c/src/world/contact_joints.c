@@ -6,6 +6,9 @@
 enum { lookBack = 8 };
 static const dReal sameNormal = 0.99999F;
 
+/* Shares of a contact's scale; see layerOf. */
+static const dReal firstLayer = 2e-5F, wholeLayer = 1e-3F;
+
 typedef struct Bundle {
   nbPair *pair;
   nbBody *bodies[2];
@@ -137,6 +140,18 @@ static dReal scaleOf(const nbBody *body) {
   return thinnest < NB_INFINITY ? thinnest : body->motion.size;
 }
 
+/* The depth at which the solver counts the joint as just touching. dCollide finds a point only while it overlaps, and a
+ * load that loses a corner for one step starts to rock. So a body settles into a thin layer, by doubling its depth in
+ * each step. A made-up contact, whose depth stays 0, then gives no more than ODE's do. */
+static dReal layerOf(const nbStep *step, const nbContactJoint *joint, const Bundle *bundle, dReal scale) {
+  if (step->exact || !bundle->bodies[0]->geoms) {
+    return 0;
+  }
+  dReal rounding = nbGeomRounding(bundle->bodies[0]->geoms);
+  dReal layer = rounding + nbMin(wholeLayer * scale, 2 * joint->depth + firstLayer * scale);
+  return nbMax(layer - step->world->solver.surfaceLayer, 0);
+}
+
 static bool makeManifolds(Gathering *gathering, const Bundle *bundle) {
   nbStep *step = gathering->step;
   nbContact *contacts = step->contacts + step->contactCount;
@@ -164,8 +179,10 @@ static bool makeManifolds(Gathering *gathering, const Bundle *bundle) {
           .ends = nbEndsOf(bundle->bodies[0], bundle->bodies[1]), .isJoint = true, .scale = scale, .material = surface};
     }
     gathering->members[m * nbMaxManifoldPoints + fresh[m].count] = joint;
-    fresh[m].points[fresh[m].count++] = (nbContactPoint){
-        .arm1 = nbSub(joint->position, origin1), .separation = -joint->depth, .arm2 = nbSub(joint->position, origin2)};
+    fresh[m].points[fresh[m].count++] =
+        (nbContactPoint){.arm1 = nbSub(joint->position, origin1),
+                         .separation = layerOf(step, joint, bundle, scale) - joint->depth,
+                         .arm2 = nbSub(joint->position, origin2)};
   }
   nbPair *pair = bundle->pair;
   reviseRecord(bundle);
