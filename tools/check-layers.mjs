@@ -2,7 +2,20 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, normalize, relative, sep } from "node:path";
 
-const C_LAYERS = ["base", "math", "shape", "narrow", "solver", "body", "geom", "space", "joint", "world", "collision", "stepping"];
+const C_LAYERS = [
+  "base",
+  "math",
+  "shape",
+  "narrow",
+  "solver",
+  "body",
+  "geom",
+  "space",
+  "joint",
+  "world",
+  "collision",
+  "stepping",
+];
 const WEB_LAYERS = [
   "binding",
   "scene",

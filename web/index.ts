@@ -5,14 +5,23 @@ export type { BodyOptions, SleepThresholds } from "./binding/body-options.js";
 export type { Bounds, Contact, NearCallback } from "./binding/collider.js";
 export { NestboxError } from "./binding/error.js";
 export type { Geom, GeomOptions, Pose } from "./binding/geom.js";
+export type { Island } from "./binding/islands.js";
 export type { Feedback, Joint } from "./binding/joint.js";
 export type { HandMadeContact, JointGroup } from "./binding/joint-group.js";
 export type { JointOptions, JointSettings, Limit, Motor } from "./binding/joint-options.js";
 export type { JointType } from "./binding/joint-types.js";
 export type { Quaternion, QuaternionLike, Vector3, VectorLike } from "./binding/math.js";
 export type { RayHit, RayOptions } from "./binding/raycast.js";
-export type { Reason, Stats, Trace, TraceKind, TraceRecord } from "./binding/records.js";
-export { BodyState, CONTACT_STRIDE, ContactField, ContactFlag, POSE_STRIDE, STATE_STRIDE } from "./binding/records.js";
+export type { IslandMethod, IslandOutcome, Reason, Stats, Trace, TraceKind, TraceRecord } from "./binding/records.js";
+export {
+  BodyState,
+  CONTACT_STRIDE,
+  ContactField,
+  ContactFlag,
+  ISLAND_METHODS,
+  POSE_STRIDE,
+  STATE_STRIDE,
+} from "./binding/records.js";
 export type { Shape, ShapeType } from "./binding/shapes.js";
 export type { Snapshot } from "./binding/snapshot.js";
 export type { Space, SpaceOptions, SpaceType } from "./binding/space.js";

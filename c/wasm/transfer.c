@@ -11,6 +11,7 @@ _Static_assert(sizeof(dJointFeedback) == 16 * 4, "joint.ts");
 _Static_assert(sizeof(nbContactInfo) == 14 * 4 && sizeof(nbExplanation) == 11 * 4, "inspect.ts");
 _Static_assert(sizeof(nbSpaceCell) == 8 * 4 && sizeof(nbTraceRecord) == 16 * 4, "space.ts, trace.ts");
 _Static_assert(sizeof(nbRayQuery) == 10 * 4, "raycast.ts");
+_Static_assert(sizeof(nbWorldStats) == 22 * 4 && sizeof(nbIslandInfo) == 8 * 4, "records.ts");
 #endif
 
 uint32_t nbwGetId(const void *object) { return object ? nbGetHandle(object).id : 0; }

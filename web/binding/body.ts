@@ -4,6 +4,7 @@ import { Handle } from "./context.js";
 import { NestboxError } from "./error.js";
 import type { Pointer } from "./exports.js";
 import type { Geom } from "./geom.js";
+import { type Island, islandAt } from "./islands.js";
 import { MASS_INERTIA, shiftOrigin, weigh } from "./mass.js";
 import { type Quaternion, type QuaternionLike, toVector, type Vector3, type VectorLike } from "./math.js";
 
@@ -163,6 +164,17 @@ export class Body extends Handle {
     shiftOrigin(this, center);
     this.context.onFitMass?.(this, center);
     return toVector(center);
+  }
+
+  /** Its island in the last step, or null if it was in none, as a sleeping or a new body is. */
+  get island(): Island | null {
+    const { context, islandIndex } = this;
+    return islandIndex < 0 ? null : islandAt(context, context.c.dBodyGetWorld(this.pointer), islandIndex);
+  }
+
+  /** The place of that island in `world.islands`, or -1. Two bodies were in one island if theirs are equal. */
+  get islandIndex(): number {
+    return this.context.c.nbBodyGetIsland(this.pointer);
   }
 
   get asleep(): boolean {

@@ -65,6 +65,8 @@ export interface Exports extends Record<JointFunction, (...values: number[]) => 
   nbWorldGetStepper: Get;
   nbWorldSetSweeping: Set1;
   nbWorldSetSubsteps: Set1;
+  nbWorldSetMaxWork: Set1;
+  nbWorldGetMaxWork: Get;
   nbWorldSetWarmStarting: Set1;
   nbWorldSetSurface: Set1;
   nbWorldMixSurfaces(world: Pointer, a: Pointer, b: Pointer, normal: 0, surface: Pointer, direction: Pointer): void;
@@ -72,6 +74,7 @@ export interface Exports extends Record<JointFunction, (...values: number[]) => 
   nbWorldGetHash: Get;
   nbWorldGetTotals: Fill;
   nbWorldGetStats: Fill;
+  nbWorldGetIslands(world: Pointer, count: Pointer): Pointer;
   nbWorldGetContacts: List;
   nbWorldTakeStoppedBody: Get;
   nbWorldExplain(world: Pointer, root: Pointer, geom1: Pointer, geom2: Pointer, result: Pointer): number;
@@ -80,6 +83,8 @@ export interface Exports extends Record<JointFunction, (...values: number[]) => 
   dBodyCreate: Get;
   dBodyDestroy: Act;
   nbBodyGetSlot: Get;
+  nbBodyGetIsland: Get;
+  dBodyGetWorld: Get;
   dBodySetPosition: Set3;
   dBodyGetPosition: Get;
   dBodySetQuaternion: Set1;

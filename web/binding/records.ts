@@ -59,6 +59,7 @@ export const TRACE_KINDS = [
   "wake",
   "sleep",
   "groupEmpty",
+  "island",
 ] as const;
 export type TraceKind = (typeof TRACE_KINDS)[number];
 
@@ -122,7 +123,7 @@ export const REASONS = [
 ] as const;
 export type Reason = (typeof REASONS)[number];
 
-export const STAT_COUNTS = [
+const STAT_COUNTS = [
   "bodies",
   "awakeBodies",
   "boundsTests",
@@ -138,5 +139,59 @@ export const STAT_COUNTS = [
 ] as const;
 export const STAT_TIMES = ["broadTime", "narrowTime", "islandTime", "solveTime", "finishTime", "sweepTime"] as const;
 
-/** The work of the last step. Times are milliseconds, and 0 unless the world's `timing` is on. */
-export type Stats = Record<(typeof STAT_COUNTS)[number] | (typeof STAT_TIMES)[number], number>;
+/** The words of an nbWorldStats. All are integers but the times and the error. */
+export const STAT_FIELDS = [...STAT_COUNTS, ...STAT_TIMES, "islands", "cappedIslands", "work", "error"] as const;
+
+/**
+ * The work of the last step. Times are milliseconds, and 0 unless the world's `timing` is on. `work` is what the step
+ * spent of `maxWork`, `cappedIslands` counts the islands that needed more, and `error` is the greatest of any island.
+ */
+export type Stats = Record<(typeof STAT_FIELDS)[number], number>;
+
+/** How an island is solved, in the order of nbIslandMethod, which is also the flags of an "island" trace record. */
+export const ISLAND_METHODS = ["iterative", "direct", "dWorldStep"] as const;
+/** dWorldQuickStep's sub-steps of stiff springs, its sub-steps with rigid constraints solved at once, or dWorldStep. */
+export type IslandMethod = (typeof ISLAND_METHODS)[number];
+
+/** What an island was made of in a step, and how it came out. */
+export interface IslandOutcome {
+  bodies: number;
+  /** Pairs of geoms in contact. */
+  manifolds: number;
+  joints: number;
+  method: IslandMethod;
+  substeps: number;
+  /** The deepest overlap or widest joint gap left, as a share of the size of its bodies, or in radians. */
+  error: number;
+  /** Whether it needed more work than `maxWork` had left. */
+  capped: boolean;
+}
+
+/** An island, with the id of one of its bodies. */
+export type IslandRecord = IslandOutcome & { body: number };
+
+/** Words of an nbIslandInfo. */
+export const ISLAND_STRIDE = 8;
+
+export function decodeIslands(records: Float32Array): IslandRecord[] {
+  const words = new Uint32Array(records.buffer, records.byteOffset, records.length);
+  return Array.from({ length: records.length / ISLAND_STRIDE }, (_, i) => {
+    const at = i * ISLAND_STRIDE;
+    return {
+      body: words[at],
+      bodies: words[at + 1],
+      manifolds: words[at + 2],
+      joints: words[at + 3],
+      method: ISLAND_METHODS[words[at + 4]],
+      substeps: words[at + 5],
+      capped: words[at + 6] !== 0,
+      error: records[at + 7],
+    };
+  });
+}
+
+/** The island of a trace record of the kind "island". */
+export function tracedIsland({ a, flags, values }: TraceRecord): IslandRecord {
+  const [bodies, manifolds, joints, substeps, error, capped] = values;
+  return { body: a, bodies, manifolds, joints, method: ISLAND_METHODS[flags], substeps, capped: capped !== 0, error };
+}

@@ -15,7 +15,7 @@ export interface Surface {
   approx1?: boolean;
   /** Restitution, from 0 to 1. */
   bounce?: number;
-  /** The least approach speed that bounces. Default 0.2 m/s. */
+  /** The least approach speed that bounces, in m/s. Default 0, which leaves it to the forces that press the pair together. */
   bounce_vel?: number;
   /** Rolling friction about the first direction, the second and the normal. `rho` stands in for the other two. */
   rho?: number;

@@ -8,6 +8,11 @@ export const SOLVERS = ["quick", "exact"] as const;
 export const STRATEGIES = ["once", "recursive", "skip-interiors"] as const;
 export type Strategy = (typeof STRATEGIES)[number];
 
+/** nbDefaultMaxWork and nbLargestMaxWork. */
+export const DEFAULT_MAX_WORK = 300_000;
+export const LARGEST_MAX_WORK = 100_000_000;
+export const checkMaxWork = (work: number): number => integer("maxWork", work, 0, LARGEST_MAX_WORK);
+
 export interface WorldOptions {
   /** In m/s². Default [0, -9.81, 0]. */
   gravity?: VectorLike;
@@ -17,10 +22,16 @@ export interface WorldOptions {
   sleep?: boolean;
   erp?: number;
   cfm?: number;
-  /** The effort of the quick solver. Default 20. */
+  /** Sets dWorldQuickStep's least sub-steps while `substeps` is 0. The default, 20, means 240 a second. */
   iterations?: number;
-  /** A fixed number of sub-steps for the quick solver, or 0 (the default) to let it choose. */
+  /** The least sub-steps of dWorldQuickStep, or 0 (the default) to go by `iterations`. Islands that need more get more. */
   substeps?: number;
+  /**
+   * The cap on the work that one step may add to that least, up to 100,000,000. One contact point for one sub-step
+   * counts 1, on every machine. At the cap, islands get softer or lose energy. With 0 each gets just the least.
+   * Default 300,000.
+   */
+  maxWork?: number;
   warmStart?: boolean;
   /** The depth that contacts leave alone, and the greatest speed at which they undo the rest. */
   surfaceLayer?: number;
@@ -54,6 +65,7 @@ const OPTIONS: { [Key in keyof Required<WorldOptions>]: Prepare<Required<WorldOp
   cfm: setter("dWorldSetCFM", (value) => size("cfm", value)),
   iterations: setter("dWorldSetQuickStepNumIterations", (value) => integer("iterations", value, 1, 1000)),
   substeps: setter("nbWorldSetSubsteps", (value) => integer("substeps", value, 0, 256)),
+  maxWork: setter("nbWorldSetMaxWork", checkMaxWork),
   warmStart: setter("nbWorldSetWarmStarting", Number),
   surfaceLayer: setter("dWorldSetContactSurfaceLayer", (value) => size("surfaceLayer", value)),
   maxCorrectingVelocity: setter("dWorldSetContactMaxCorrectingVel", (value) =>

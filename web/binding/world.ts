@@ -5,6 +5,7 @@ import { Context, configured, Handle } from "./context.js";
 import { type Engine, loadEngine } from "./engine.js";
 import type { Pointer } from "./exports.js";
 import { Geom, type GeomOptions } from "./geom.js";
+import { type Island, listIslands, readIslands } from "./islands.js";
 import { Joint } from "./joint.js";
 import { JointGroup } from "./joint-group.js";
 import type { JointOptions } from "./joint-options.js";
@@ -16,7 +17,7 @@ import {
   POSE_STRIDE,
   REASONS,
   type Reason,
-  STAT_COUNTS,
+  STAT_FIELDS,
   STAT_TIMES,
   STATE_STRIDE,
   type Stats,
@@ -25,7 +26,9 @@ import {
 import { Snapshot } from "./snapshot.js";
 import { Space, type SpaceOptions } from "./space.js";
 import type { Surface } from "./surface.js";
-import { configureWorld, type WorldOptions } from "./world-options.js";
+import { checkMaxWork, configureWorld, type WorldOptions } from "./world-options.js";
+
+const FLOAT_STATS: ReadonlySet<string> = new Set([...STAT_TIMES, "error"]);
 
 /** A contact of the built-in pass, with what the solver made of it. Impulses are N·s over the step, on `g1`. */
 export interface SolvedContact {
@@ -111,6 +114,14 @@ export class World extends Handle {
   }
   set timestep(seconds: number) {
     this.#live.engine.f32[this.#timestep >> 2] = positive("timestep", seconds);
+  }
+
+  /** The cap on the extra work of a step; see `WorldOptions.maxWork`. */
+  get maxWork(): number {
+    return this.context.c.nbWorldGetMaxWork(this.pointer);
+  }
+  set maxWork(work: number) {
+    this.set({ maxWork: checkMaxWork(work) });
   }
 
   createBody(options: BodyOptions = {}): Body {
@@ -262,9 +273,18 @@ export class World extends Handle {
     c.nbWorldGetStats(this.pointer, engine.scratch);
     const at = engine.scratch >> 2;
     const stats = {} as Stats;
-    for (const [i, key] of STAT_COUNTS.entries()) stats[key] = engine.i32[at + i];
-    for (const [i, key] of STAT_TIMES.entries()) stats[key] = engine.f32[at + STAT_COUNTS.length + i];
+    for (const [i, key] of STAT_FIELDS.entries()) stats[key] = (FLOAT_STATS.has(key) ? engine.f32 : engine.i32)[at + i];
     return stats;
+  }
+
+  /** The islands of the last step, each with its method, its sub-steps and the error that was left. */
+  get islands(): Island[] {
+    return listIslands(this.context, this.pointer);
+  }
+
+  /** The same as the engine wrote them, ISLAND_STRIDE words each. Copy what you keep. @internal */
+  readIslands(): Float32Array {
+    return readIslands(this.context, this.pointer);
   }
 
   /** Sums over the dynamic bodies. */

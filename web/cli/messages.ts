@@ -1,6 +1,6 @@
 export const BAD_INPUT = 2;
 
-/** A fault in the arguments or in a file, which the user can mend. */
+/** A fault in the arguments or in a file, which the user can fix. */
 export class InputError extends Error {}
 
 /** Writes to stderr. A message may quote a file, whose control characters must not drive the terminal. */

@@ -1,6 +1,7 @@
 import { h, render } from "preact";
 import { NestboxError } from "../binding/error.js";
 import { hasWasmSimd } from "../binding/support.js";
+import type { Status } from "../runner/protocol.js";
 import { type CameraDef, type Scene, scriptOf } from "../scene/format.js";
 import { readScene } from "../scene/read.js";
 import { writeLink } from "../share/link.js";
@@ -26,6 +27,12 @@ const SLOW = 0.6;
 let sheet: CSSStyleSheet | undefined;
 
 const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** How the run falls short, if it does. More work would only make a slow scene slower, so slowness is told first. */
+function strainOf(status: Status | undefined): "slow" | "capped" | undefined {
+  if ((status?.rate ?? 1) < SLOW) return "slow";
+  return status?.capped ? "capped" : undefined;
+}
 
 /** What belongs to one loaded scene, and ends with it. */
 interface Showing {
@@ -283,6 +290,7 @@ export class Presenter {
       layout &&
       view &&
       subjectsExist && { t, player, layout, view, settings, highlight, onHighlight };
+    const hint = hinting ? "wheel" : strainOf(status);
     const focused = this.#root.activeElement === this.#surface;
     const chrome = h(Chrome, {
       ...{ t, language, settings, player, controls, faults },
@@ -292,7 +300,7 @@ export class Presenter {
       live: live || undefined,
       failure: this.#failure,
       notice: showing?.notice,
-      hint: hinting ? t("wheel") : (status?.rate ?? 1) < SLOW ? t("slow") : undefined,
+      hint: hint && t(hint),
       announcement:
         !focused || !status ? "" : player?.playing ? t("playing") : t("paused", { time: status.time.toFixed(2) }),
       onDismiss: () => this.#change({ notice: undefined }),

@@ -27,6 +27,13 @@ export type Control = { path: string; label: string; restart?: boolean } & (
   | { kind: "bits"; value: number; bits: string[] }
 );
 
+/** The steppers go by ODE's names, since "exact" would be taken for the more accurate one. */
+const OPTION_LABELS = new Map<unknown, string>([
+  ["quick", "dWorldQuickStep"],
+  ["exact", "dWorldStep"],
+]);
+const labelOf = (option: unknown): string => OPTION_LABELS.get(option) ?? String(option);
+
 const number = v.optional(v.pipe(v.number(), v.finite()));
 const option = v.union([
   v.string(),
@@ -88,7 +95,7 @@ export function controlOf(slider: Slider, scene: Scene, start: Scene): Control {
   const common = { path, label, restart };
   const options = slider.options ?? (info.kind === "choice" ? info.options : undefined);
   if (options) {
-    const named = options.map((each) => (typeof each === "object" ? each : { label: String(each), value: each }));
+    const named = options.map((each) => (typeof each === "object" ? each : { label: labelOf(each), value: each }));
     return { ...common, kind: "options", value: current, options: named };
   }
   if (info.kind === "flag") return { ...common, kind: "flag", value: current as boolean };

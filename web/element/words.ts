@@ -60,6 +60,7 @@ const TEXTS = {
     "The simulation stopped ({message}) and was started again.",
     "シミュレーションが停止したため（{message}）、最初からやり直しました。",
   ],
+  capped: ["Work cap reached: raise world.maxWork", "計算量の上限に到達: world.maxWork を上げてください"],
   slow: ["Slower than real time", "実時間より遅く実行中"],
 
   "panel.tree": ["Spaces and geoms", "スペースとジオム"],
@@ -88,7 +89,7 @@ const TEXTS = {
   skipped: ["skipped", "省略"],
   twice: ["again", "二重"],
   sweep: ["sweep", "スイープ"],
-  swept: ["stopped {percent}% of the way", "{percent}% の位置で停止"],
+  swept: ["they meet {percent}% of the way", "{percent}% の位置で接触"],
   force: ["force", "力"],
   sensed: ["sensed", "検知のみ"],
 

@@ -2,7 +2,7 @@ import type { Geom } from "../binding/geom.js";
 import { add, conjugate, length, rotate, scale, type Triple, toQuad, toTriple, ZERO } from "../binding/math.js";
 import { ContactFlag, STAT_TIMES } from "../binding/records.js";
 import { SPACE_TYPES, type Space, type SpaceType } from "../binding/space.js";
-import type { Model } from "../scene/model.js";
+import { alive, type Model } from "../scene/model.js";
 import type { Simulation } from "../scene/simulation.js";
 import { isPair, pairKey, readContacts } from "./contacts.js";
 import type { Audit, Layout, LayoutJoint, NamePair, StepView, Watch } from "./protocol.js";
@@ -92,6 +92,11 @@ export function inspect(sim: Simulation, watch: Watch): Pick<StepView, "explanat
 
 export const readCells = (sim: Simulation): StepView["cells"] =>
   [...sim.model.spaces.values()].map(({ object }) => ({ space: object.id, cells: object.cells() }));
+
+export function readIslands(sim: Simulation, { islandOf }: Watch): StepView["islands"] {
+  const body = alive(sim.model.bodies.get(islandOf as string))?.object;
+  return { records: sim.world.readIslands().slice(), chosen: body?.islandIndex ?? -1 };
+}
 
 /** The pairs that ought to push each other now, found by a walk that opens every space that has not asked otherwise. */
 export function findOverlaps(sim: Simulation): [Geom, Geom][] {

@@ -27,6 +27,9 @@ export interface Watch {
   focus?: NamePair;
   cells?: boolean;
   costs?: boolean;
+  islands?: boolean;
+  /** The body whose island to point out. */
+  islandOf?: string;
   explain?: NamePair;
   /** The body and the pair of geoms that the samples follow. */
   body?: string;
@@ -107,6 +110,8 @@ export interface StepView {
   /** CONTACT_STRIDE words each. */
   contacts: Float32Array;
   stats: Stats;
+  /** ISLAND_STRIDE words each, and the place among them of the island that was asked for, or -1. */
+  islands?: { records: Float32Array; chosen: number };
   trace?: { words: Uint32Array; dropped: number };
   /** A plain dCollide of the focused pair, for when the step itself never got that far. */
   probe?: Uint32Array;
@@ -165,6 +170,8 @@ export interface Status {
   fraction: number;
   /** The share of the wanted speed that is being reached. */
   rate: number;
+  /** Whether the step on show reached the cap on work or, while playing, one shortly before it. */
+  capped: boolean;
   hash: number;
   historyBytes: number;
   scriptError?: { message: string; line?: number };
@@ -206,6 +213,7 @@ export function buffersOf({ view, samples }: Reply): ArrayBuffer[] {
     view?.before.buffer,
     view?.after.buffer,
     view?.contacts.buffer,
+    view?.islands?.records.buffer,
     view?.trace?.words.buffer,
     view?.probe?.buffer,
     samples?.buffer,

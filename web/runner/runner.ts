@@ -11,7 +11,7 @@ import { ScriptError } from "../scene/script.js";
 import { Simulation } from "../scene/simulation.js";
 import { validateScene } from "../scene/validate.js";
 import { contactsFromTrace, isPair, readContacts } from "./contacts.js";
-import { audit, describeLayout, findOverlaps, findPair, inspect, readCells, sample } from "./observe.js";
+import { audit, describeLayout, findOverlaps, findPair, inspect, readCells, readIslands, sample } from "./observe.js";
 import { Pacer } from "./pacer.js";
 import type { Action, ReplayEnd, Reply, Request, Status, StepView, Watch } from "./protocol.js";
 import { type Command, Session } from "./session.js";
@@ -24,6 +24,8 @@ export const MOST_GEOMS_WATCHED_LIVE = 400;
 const STEPS_BETWEEN_AUDITS = 20;
 /** How many steps are replayed to fill the plots when they turn to another body or pair. */
 const BACKFILL_STEPS = 600;
+/** While playing, a capped step is reported for this many seconds of playback, which is long enough to read of it. */
+const CAP_NOTICE_TIME = 2;
 
 const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
@@ -69,6 +71,8 @@ export class Runner {
   #stepFault: ScriptError | undefined;
   #touching = true;
   #brokeAt = -1;
+  /** The last step that was taken and reached the cap on work. */
+  #cappedAt = -Infinity;
   #auditedAt = -Infinity;
   /** The trace of the last step, if it had one. */
   #trace: Trace | undefined;
@@ -199,7 +203,7 @@ export class Runner {
     this.#target = this.#incoming = this.#stepFault = this.#trace = undefined;
     this.#touching = false;
     this.#brokeAt = -1;
-    this.#auditedAt = -Infinity;
+    this.#auditedAt = this.#cappedAt = -Infinity;
     this.#pacer.rest();
     this.#samples = sample(sim, this.#watch, () => new Float32Array(0));
   }
@@ -277,6 +281,7 @@ export class Runner {
       for (const body of sim.world.takeStoppedBodies())
         this.#reply.notices.push({ type: "stopped", body: body.name ?? "" });
     });
+    if (sim.world.stats.cappedIslands > 0) this.#cappedAt = timeline.step;
   }
 
   #seek(timeline: Timeline, deadline: number): void {
@@ -378,6 +383,7 @@ export class Runner {
       after: this.#keep(sim.world.readStates()),
       contacts: this.#keep(this.#contacts(sim)),
       stats: sim.world.stats,
+      islands: this.#watch.islands ? readIslands(sim, this.#watch) : undefined,
       trace: trace && { words: trace.words.slice(), dropped: trace.dropped },
       cells: this.#watch.cells ? readCells(sim) : undefined,
       spring: session.spring?.map(toTriple),
@@ -391,6 +397,12 @@ export class Runner {
     const copy = new Float32Array(buffer, 0, values.length);
     copy.set(values);
     return copy;
+  }
+
+  #isCapped({ step, session }: Timeline): boolean {
+    if (!this.#playing) return (this.#reply.view?.stats.cappedIslands ?? 0) > 0;
+    const since = ((step - this.#cappedAt) * session.sim.timestep) / this.#speed;
+    return since >= 0 && since < CAP_NOTICE_TIME;
   }
 
   #finish(timeline: Timeline): Reply {
@@ -410,6 +422,7 @@ export class Runner {
       seeking: this.#target !== undefined,
       fraction: this.#playing ? this.#pacer.fraction : 0,
       rate: this.#playing ? this.#pacer.rate : 1,
+      capped: this.#isCapped(timeline),
       hash: sim.world.hash,
       historyBytes: timeline.bytes,
       scriptError: fault && { message: fault.message, line: fault.line },

@@ -6,6 +6,7 @@ import { shiftOrigin, weigh } from "../binding/mass.js";
 import { add, IDENTITY, subtract, type Triple, toQuad, toTriple, ZERO } from "../binding/math.js";
 import type { Space } from "../binding/space.js";
 import type { World } from "../binding/world.js";
+import { DEFAULT_MAX_WORK } from "../binding/world-options.js";
 import { changedKeys, equal } from "./equal.js";
 import { atPlace } from "./errors.js";
 import { fitSpace } from "./fit-space.js";
@@ -24,7 +25,7 @@ import type { Plan, Planned } from "./plan.js";
 import { placeOrigin } from "./scene-body.js";
 
 const ALL_BITS = 0xffffffff;
-/** ODE's default selects the quick solver's own softness. The exact solver would lose bounce to it. */
+/** ODE's default selects dWorldQuickStep's own softness. dWorldStep would lose bounce to it. */
 const DEFAULT_CFM = { quick: 1e-5, exact: 1e-9 };
 /** Keys that the engine does not see. */
 const COSMETIC = ["name", "color", "label"];
@@ -136,6 +137,7 @@ export class Builder {
       sweep: true,
       warmStart: true,
       substeps: 0,
+      maxWork: DEFAULT_MAX_WORK,
       iterations: 20,
       erp: 0.2,
       cfm: DEFAULT_CFM[solver],

@@ -3,7 +3,7 @@ import { DEFAULT_DAMPING_THRESHOLD, DEFAULT_SLEEP, MOST_SLEEP_STEPS } from "../b
 import { AMOTOR_MODES, AXIS_FRAMES, TRANSMISSION_MODES } from "../binding/joint-options.js";
 import { MAX_HASH_LEVEL, MAX_QUADTREE_DEPTH, MAX_SPACE_DEPTH, SAP_AXES } from "../binding/space.js";
 import { DEFAULT_BOUNCE_VELOCITY, DEFAULT_MU } from "../binding/surface.js";
-import { SOLVERS, STRATEGIES } from "../binding/world-options.js";
+import { DEFAULT_MAX_WORK, LARGEST_MAX_WORK, SOLVERS, STRATEGIES } from "../binding/world-options.js";
 import * as f from "./fields.js";
 
 /** The scene file, version 1. Defaults are described here but never filled in, so a file stays as short as it was. */
@@ -52,6 +52,7 @@ export const worldSchema = f.record(
     sweep: f.flag(true),
     warmStart: f.flag(true),
     substeps: f.number({ min: 0, max: 256, integer: true, initial: 0 }),
+    maxWork: f.number({ min: 0, max: LARGEST_MAX_WORK, integer: true, initial: DEFAULT_MAX_WORK }),
     iterations: f.number({ min: 1, max: 1000, integer: true, initial: 20 }),
     erp: share(0.2),
     cfm: f.number({ min: 0 }),

@@ -1,5 +1,6 @@
 import type { Body } from "../binding/body.js";
 import { rotation, vector } from "../binding/checks.js";
+import type { Island } from "../binding/islands.js";
 import {
   add,
   normalizeQuad,
@@ -15,7 +16,6 @@ import {
   type Vector3,
   type VectorLike,
 } from "../binding/math.js";
-
 import type { Clock } from "./clock.js";
 import type { BodyDef } from "./format.js";
 
@@ -114,6 +114,11 @@ export class SceneBody {
 
   get asleep(): boolean {
     return this.body.asleep;
+  }
+
+  /** Its island in the last step, or null if it was in none, as a sleeping or a new body is. */
+  get island(): Island | null {
+    return this.body.island;
   }
 
   /** In newtons, for the next step, at a point in the world or else at the centre of mass. */

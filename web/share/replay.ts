@@ -6,7 +6,7 @@ import { readScene } from "../scene/read.js";
 import { invalidLink, type Replay } from "./contents.js";
 
 /** NB_ENGINE_VERSION of <nestbox/context.h>, which goes up whenever the same input gives other bits. */
-export const ENGINE_VERSION = 1;
+export const ENGINE_VERSION = 2;
 
 export const replayOf = ({ step, log, hash }: History): Replay => ({ step, log, engine: ENGINE_VERSION, hash });
 

@@ -25,6 +25,7 @@ export interface WalkStep {
 
 const AFTER_COLLISION: Partial<Record<TraceKind, Phase>> = {
   solve: "solve",
+  island: "solve",
   wake: "solve",
   integrate: "integrate",
   sweep: "integrate",

@@ -31,6 +31,9 @@ static void writeWorld(nbWriter *writer, dReal timestep) {
   nbWriteFlag(writer, "sweep", nbWorldGetSweeping(world), true);
   nbWriteFlag(writer, "warmStart", nbWorldGetWarmStarting(world), true);
   nbWriteUnless(writer, "substeps", nbWorldGetSubsteps(world), 0);
+  if (nbWorldGetMaxWork(world) != nbDefaultMaxWork) {
+    nbWriteInteger(writer, "maxWork", nbWorldGetMaxWork(world));
+  }
   if (dWorldGetQuickStepNumIterations(world) != 20) {
     nbWriteWithin(writer, "iterations", dWorldGetQuickStepNumIterations(world), 1, 1000);
   }

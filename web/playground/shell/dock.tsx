@@ -4,6 +4,7 @@ import type { FunctionComponent } from "preact";
 import { ContactsPanel } from "../contacts/panel.js";
 import { t } from "../i18n/index.js";
 import { Inspector } from "../inspector/inspector.js";
+import { IslandsPanel } from "../islands/panel.js";
 import { NarrowPanel } from "../narrow/panel.js";
 import { SpacesPanel } from "../spaces/panel.js";
 import { say, textOf } from "../state/messages.js";
@@ -37,6 +38,7 @@ const CONTENTS: Record<Panel, FunctionComponent> = {
   contacts: ContactsPanel,
   why: WhyPanel,
   spaces: SpacesPanel,
+  islands: IslandsPanel,
   plots: onDemand(() => import("../plots/panel.js")),
   script: onDemand(() => import("../code/script-panel.js")),
   json: onDemand(() => import("../code/json-panel.js")),

@@ -20,6 +20,8 @@ const slowRate = computed(() =>
   (status.value?.rate ?? 1) < SLOW ? Math.round(20 * (status.value?.rate ?? 1)) * 5 : undefined,
 );
 
+const capped = computed(() => status.value?.capped ?? false);
+
 function Parameters() {
   return (scene.value.parameters ?? []).map(
     ({ name, value, min = Math.min(0, value), max = Math.max(1, value), step }, i) => (
@@ -56,7 +58,7 @@ function Warning({ text, onClick }: { text: string; onClick?(): void }) {
 }
 
 function Warnings() {
-  const open = (panel: "script" | "why" | "contacts") => {
+  const open = (panel: "script" | "why" | "contacts" | "islands") => {
     chosenPanel.value = panel;
   };
   const about = (kind: "duplicates" | "missed") => {
@@ -76,6 +78,7 @@ function Warnings() {
       {about("duplicates")}
       {about("missed")}
       {scriptError.value && <Warning text={scriptError.value} onClick={() => open("script")} />}
+      {capped.value && <Warning text={t("run.capped")} onClick={() => open("islands")} />}
       {slowRate.value !== undefined && <Warning text={t("run.slow", { percent: Math.max(slowRate.value, 1) })} />}
       {autosaveFailed.value && <Warning text={t("file.notSaved")} />}
     </div>

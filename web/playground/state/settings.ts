@@ -47,7 +47,7 @@ export type Tool = (typeof TOOLS)[number];
 export const tool = signal<Tool>("hand");
 export const snapping = signal(true);
 
-export const PANELS = ["walk", "narrow", "contacts", "why", "spaces", "plots", "script", "json"] as const;
+export const PANELS = ["walk", "narrow", "contacts", "why", "spaces", "islands", "plots", "script", "json"] as const;
 /** On a phone the hierarchy and the inspector are panels too. */
 export type Panel = (typeof PANELS)[number] | "tree" | "inspector";
 export const chosenPanel = signal<Panel | undefined>(isPhone.value ? "tree" : "walk");

@@ -20,6 +20,8 @@ export function keepWatch(): void {
       explain: open === "why" ? pair.value : undefined,
       costs: open === "spaces",
       cells: open === "spaces" || overlays.value.has("cells"),
+      islands: open === "islands",
+      islandOf: open === "islands" ? selectedBody.value : undefined,
       body: now.body,
       pair: plotting ? pair.value : undefined,
       breakOn: breakOn.value,

@@ -1,12 +1,13 @@
 import { signal } from "@preact/signals";
 import { ChevronLeft, ChevronRight } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { ContactFlag, type Trace, TraceFlag } from "../../binding/records.js";
+import { ContactFlag, type Trace, TraceFlag, tracedIsland } from "../../binding/records.js";
 import { STRATEGIES } from "../../binding/world-options.js";
 import { formatNumber } from "../../viewer/units.js";
 import { PHASES, type WalkStep } from "../../viewer/walk.js";
 import { withValues } from "../editing/structure.js";
 import { nameOfField, nameOfOption, t } from "../i18n/index.js";
+import { describeOutcome } from "../islands/words.js";
 import { attempt, commit, scene } from "../state/document.js";
 import { directory, layout, playing } from "../state/run.js";
 import { Button, Segments, Select } from "../ui/button.js";
@@ -17,7 +18,7 @@ import { listing } from "./listing.js";
 const language = signal<"C" | "JS">("C");
 const view = signal<"calls" | "pairs">("calls");
 const MOST_PAIRS = 300;
-const SOLVE_METHODS = ["walk.solveSoft", "walk.solveDirect", "walk.solveFallback"] as const;
+const SOLVE_METHODS = ["walk.solveSoft", "walk.solveDirect", "walk.solveFallback", "walk.solveRigid"] as const;
 
 /** The call, and what came of it. */
 function describe(step: WalkStep, recorded: Trace): { call: string; note: string; warns?: boolean } {
@@ -59,6 +60,11 @@ function describe(step: WalkStep, recorded: Trace): { call: string; note: string
         call: t("phase.solve"),
         note: t(SOLVE_METHODS[flags] ?? "walk.solveSoft", { bodies, manifolds, joints, substeps }),
       };
+    }
+    case "island": {
+      const island = tracedIsland(recorded.at(step.record));
+      const name = directory.value.names.get(a) ?? "?";
+      return { call: t("islands.of", { name }), note: describeOutcome(island), warns: island.capped };
     }
     case "integrate":
       return { call: t("phase.integrate"), note: t("walk.moved", { count: values[0] }) };

@@ -1,4 +1,5 @@
 import { DEFAULT_SLEEP } from "../../binding/body-options.js";
+import { DEFAULT_MAX_WORK } from "../../binding/world-options.js";
 import { DEFAULT_GRAVITY, DEFAULT_TIMESTEP, type Scene, scriptOf } from "../../scene/format.js";
 import type { Model } from "../../scene/model.js";
 import type { Simulation } from "../../scene/simulation.js";
@@ -21,7 +22,13 @@ export interface Program {
 }
 
 function omissionsOf({ scene, bodies, geoms, joints }: Model): string[] {
-  const { sweep = true, substeps, warmStart, timestep = DEFAULT_TIMESTEP } = scene.world ?? {};
+  const {
+    sweep = true,
+    substeps,
+    maxWork = DEFAULT_MAX_WORK,
+    warmStart,
+    timestep = DEFAULT_TIMESTEP,
+  } = scene.world ?? {};
   const swept = sweep && [...bodies.values()].some(({ def }) => Math.hypot(...(def.velocity ?? [])) * timestep > FAST);
   const soft = [...joints.values()].filter(({ def }) => losesSoftness(def)).map(({ def }) => def.name);
   const raised = [...joints.values()]
@@ -31,8 +38,12 @@ function omissionsOf({ scene, bodies, geoms, joints }: Model): string[] {
   return [
     ...when(scriptOf(scene).trim(), "The script, with its keys and parameters. What it does belongs in step()."),
     ...when(senses, "What sensors and rays report. They are created, and push nothing."),
-    ...when(swept, "The sweep, so a fast body can pass through a thin static geom."),
+    ...when(swept, "The sweep, so a fast body can pass through a thin geom."),
     ...when(substeps || warmStart === false, "The settings substeps and warmStart, which only Nestbox has."),
+    ...when(
+      maxWork !== DEFAULT_MAX_WORK,
+      `The setting maxWork, which only Nestbox has: nbWorldSetMaxWork(world, ${maxWork}).`,
+    ),
     ...when(soft.length > 0, `The erp and cfm of joints that have none in ODE: ${soft.join(", ")}.`),
     ...when(raised.length > 0, `The offset of plane2d joints, which ODE keeps at zero: ${raised.join(", ")}.`),
   ];
