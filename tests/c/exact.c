@@ -68,6 +68,7 @@ static void aDoorOnTwoHingesSwingsFreely(void) {
   }
   CHECK_NEAR(dJointGetHingeAngleRate(hinge), 2 * 0.5 / (10 * (1 / 3.0 + 0.0025 / 12)), 1e-3);
   CHECK_NEAR(feedback[0].f1[1] + feedback[1].f1[1], 10 * G, 0.01);
+  CHECK_NEAR(feedback[0].f1[1], 5 * G, 0.1);
 }
 
 /* The solution itself is unknown, but it must satisfy every condition of complementarity. */

@@ -97,7 +97,7 @@ LAW(aWeightedRollerKeepsItsEnergy, .bound = 0.02, .trials = 48, .smallest = 0.03
   Vector down = {sin(angle), -cos(angle), 0};
   dBodyID body = addActor(kind, (Vector){0.5, 0.5, 0.4}, 1, placeAt(offset * down.x, 0.5 + offset * down.y, 0));
   dGeomSetOffsetPosition(dBodyGetFirstGeom(body), XYZ(times(down, -offset * trial.metre)));
-  runFor(0.5); // A near callback needs it to sink in first.
+  runFor(fmax(0.5, 20 * stepLength())); // A near callback needs it to sink in first.
   return energyDrift(60) / (offset * (1 - cos(angle)));
 }
 

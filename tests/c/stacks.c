@@ -38,6 +38,26 @@ static void towersStandForThirtySeconds(void) {
   }
 }
 
+/* Effort that rose and fell with the load would pump a tower's slowest swing for ever. */
+static void towersOfEveryHeightComeToRest(void) {
+  for (int height = 15; height <= 60; height += 5) {
+    begin(builtIn);
+    addFloor();
+    dBodyID top = NULL;
+    for (int i = 0; i < height; i++) {
+      top = addCube(1, 0, i + 0.5, 0);
+    }
+    run(300);
+    double fastest = 0;
+    for (int step = 0; step < 120; step++) {
+      run(1);
+      fastest = fmax(fastest, fabs(dBodyGetLinearVel(top)[1]));
+    }
+    NOTE("%d high", height);
+    CHECK_RANGE(fastest, 0, 0.005);
+  }
+}
+
 /* Warm starting alone does not hold these at four sub-steps; pinning does. */
 static void aTowerOfTwentyStandsOnFourSubsteps(void) {
   FOR_BOTH_PATHS(path) {
@@ -111,5 +131,6 @@ static void stacksStandAtAnyScale(void) {
   }
 }
 
-RUN_TESTS(TEST(towersStandForThirtySeconds), TEST(aTowerOfTwentyStandsOnFourSubsteps), TEST(aHeavyBoxRestsOnALightOne),
-          TEST(anOverhangingBoxTopples), TEST(aSlowTiltTopplesABoxAtTheRightAngle), TEST(stacksStandAtAnyScale))
+RUN_TESTS(TEST(towersStandForThirtySeconds), TEST(towersOfEveryHeightComeToRest),
+          TEST(aTowerOfTwentyStandsOnFourSubsteps), TEST(aHeavyBoxRestsOnALightOne), TEST(anOverhangingBoxTopples),
+          TEST(aSlowTiltTopplesABoxAtTheRightAngle), TEST(stacksStandAtAnyScale))

@@ -41,19 +41,19 @@ static dReal travelOf(const nbLinkage *joint, const nbRow *row) {
 }
 
 /* The share of its `travel` that a freedom covers before it meets a limit; 1 if it meets none. */
-static dReal shareBeforeLimit(const nbFreedom *freedom, const nbTurnCount *count) {
-  if (!freedom->countsTurns || count->travel == 0) {
+static dReal shareBeforeLimit(const nbFreedom *freedom, double start, dReal travel) {
+  if (!freedom->countsTurns || travel == 0) {
     return 1;
   }
-  dReal limit = count->travel > 0 ? freedom->high : freedom->low;
-  return nbClamp((limit - (dReal)count->total) / count->travel, 0, 1);
+  dReal limit = travel > 0 ? freedom->high : freedom->low;
+  return nbClamp((limit - (dReal)start) / travel, 0, 1);
 }
 
 /* How far a freedom has turned in the counted step. The poses give that as `turned`, but for whole turns, and the rates
  * tell those: at its first rate it would have gone `first`, and at its last rate `last`. */
 static double turnedInStep(const nbLinkage *joint, int freedom, double turned, dReal last) {
   const nbTurnCount *count = &joint->turns[freedom];
-  dReal first = count->travel, share = shareBeforeLimit(&joint->freedoms[freedom], count);
+  dReal first = count->travel, share = shareBeforeLimit(&joint->freedoms[freedom], count->total, first);
   if (misfit(turned, first) < 0.01) {
     return unwrap(turned, first); // It was steady, whatever velocity the user has set since.
   }
@@ -96,15 +96,6 @@ static double totalAfter(const nbLinkage *joint, int freedom, const nbRow *row, 
   return hasJumped ? chooseWayRound(&joint->freedoms[freedom], count->total, total) : total;
 }
 
-/* The middle of the angles that the coming step should pass through, from the first of them. Rows are unwrapped about
- * it, which is right for half a turn to either side. The first angle always stays within that. */
-static dReal middleOfStep(const nbFreedom *freedom, const nbTurnCount *count) {
-  const dReal farthest = 0.9F * NB_PI;
-  dReal share = shareBeforeLimit(freedom, count);
-  dReal behindStart = nbMax(freedom->bounce * (1 - share) - share, 0); // After a rebound, also as a share.
-  return nbClamp(count->travel * (share - behindStart) / 2, -farthest, farthest);
-}
-
 /* The acceleration of a row under a unit torque, in 1 / (kg m^2). */
 static dReal mobilityOf(const nbJointFrames *posed, const nbRow *row) {
   dReal mobility = 0;
@@ -118,6 +109,24 @@ static dReal mobilityOf(const nbJointFrames *posed, const nbRow *row) {
     }
   }
   return mobility;
+}
+
+/* How far a freedom will turn in the counted step: as its rate says, and as far as its motor can change that rate. */
+static dReal expectedTravel(const nbJointFrames *posed, int freedom, const nbRow *row) {
+  const nbFreedom *motor = &posed->joint->freedoms[freedom];
+  dReal dt = posed->joint->counted.dt, travel = posed->joint->turns[freedom].travel;
+  dReal mobility = motor->maxForce > 0 ? mobilityOf(posed, row) : 0;
+  dReal most = mobility > 0 ? motor->maxForce * mobility * dt * dt / 2 : 0;
+  return travel + nbClamp(motor->velocity * dt - travel, -most, most);
+}
+
+/* The middle of the angles that the coming step should pass through, from the first of them. Rows are unwrapped about
+ * it, which is right for half a turn to either side. The first angle always stays within that. */
+static dReal middleOfStep(const nbFreedom *freedom, double start, dReal travel) {
+  const dReal farthest = 0.9F * NB_PI;
+  dReal share = shareBeforeLimit(freedom, start, travel);
+  dReal behindStart = nbMax(freedom->bounce * (1 - share) - share, 0); // After a rebound, also as a share.
+  return nbClamp(travel * (share - behindStart) / 2, -farthest, farthest);
 }
 
 /* A stiff limit undoes a violation by moving the bodies, and leaves no rate from which to count their turns. So it is
@@ -155,7 +164,8 @@ void nbCountTurns(nbPersistentJoint *persistent, dReal dt, bool exact) {
   for (int i = 0; i < 3; i++) { // Look ahead to this one.
     if (joint->wrapping >> i & 1) {
       joint->turns[i].travel = travelOf(joint, &rows[i]);
-      joint->turns[i].middle = middleOfStep(&joint->freedoms[i], &joint->turns[i]);
+      joint->turns[i].middle =
+          middleOfStep(&joint->freedoms[i], joint->turns[i].total, expectedTravel(&posed, i, &rows[i]));
       joint->turns[i].deferred = deferredViolation(&posed, i, &rows[i]);
     }
   }

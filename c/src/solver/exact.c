@@ -184,11 +184,20 @@ static double speedAcrossGap(const nbProblem *problem, const Block *block, const
   return row->velocity + (rebound > 0 ? rebound - pull * dt / 2 : -row->error / dt);
 }
 
+/* Two hinges on one door disagree by a rounding error. With no CFM, they would fight over that with any force. */
+static dReal errorBeyondRounding(const Block *block, const nbRow *row) {
+  dReal rounding = block->joint && row->kind == nbRowLock && row->cfm == 0
+                       ? 4e-7F * (nbIsZero(row->linear) ? 1 : block->joint->scale)
+                       : 0;
+  return row->error - nbClamp(row->error, -rounding, rounding);
+}
+
 static double targetOf(const nbProblem *problem, const Block *block, const nbRow *row, double speed) {
   if (row->kind == nbRowDrive) {
     return row->velocity;
   }
-  double target = row->velocity - (double)row->erp * row->error / problem->dt, closing = row->velocity - speed;
+  double target = row->velocity - (double)row->erp * errorBeyondRounding(block, row) / problem->dt,
+         closing = row->velocity - speed;
   if (row->kind == nbRowLock) {
     return target;
   }

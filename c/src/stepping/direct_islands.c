@@ -289,9 +289,13 @@ static bool finish(Run *run, Ending ending) {
   }
   returnJointManifolds(run);
   NB_EACH_BODY(at, step, &step->islands[run->island]) { step->bodies[at].isTracked = true; }
-  nbJudgeDirect(
-      solving, run->island,
-      &(nbDirectOutcome){worstStrain(&run->problem).sag, workSoFar(run), ending != endedEarly, direct->hasDissipated});
+  double kineticShare = direct->account.atStart / nbMaxDouble(direct->energyScale, 1e-30);
+  nbDirectOutcome outcome = {.sag = worstStrain(&run->problem).sag,
+                             .work = workSoFar(run),
+                             .hasFinished = ending != endedEarly,
+                             .hasDissipated = direct->hasDissipated,
+                             .isSlow = kineticShare > 1e-5 && kineticShare < 0.1};
+  nbJudgeDirect(solving, run->island, &outcome);
   return true;
 }
 

@@ -79,6 +79,7 @@ static void anticipateWeight(const nbStep *step, const nbSolvedIsland *solved, d
                              nbOutcome *outcome) {
   const nbIsland *island = &step->islands[solved->island];
   dReal footMass = 0, scale = 0;
+  int feet = 0;
   for (int i = 0; i < island->joints.count; i++) {
     if (!solved->joints[i].ends.index[0] || !solved->joints[i].ends.index[1]) {
       return;
@@ -87,16 +88,17 @@ static void anticipateWeight(const nbStep *step, const nbSolvedIsland *solved, d
   for (const nbContact *contact = solved->contacts; contact < solved->contacts + solved->contactCount; contact++) {
     if (!contact->ends.index[1] && contact->strain.error > 0) {
       footMass += 1 / contact->ends.motion[0]->inverseMass;
+      feet++;
       scale = nbMax(scale, contact->scale);
     }
   }
-  // Two equal bodies give twice as much as one, and a light one under a heavy one gives alone.
-  dReal acceleration = footMass > 0 ? 1.5F * nbLength(step->world->solver.gravity) * (mass / footMass - 1) : 0;
+  // A contact between two equal bodies gives twice as much as one of them would.
+  dReal acceleration = footMass > 0 ? 2 * nbLength(step->world->solver.gravity) * (mass / footMass - 1) : 0;
   dReal sag = acceleration > 0 ? nbSagUnder(acceleration, nbDynamicContactPeriod, usualSubstep) / scale : 0;
   if (sag <= nbMax(2 * outcome->sag, nbTolerance)) {
     return;
   }
-  dReal bodies = (dReal)island->bodies.count, limit = nbCrowdTolerance;
+  dReal bodies = (dReal)nbMaxInt(island->bodies.count - feet, 0), limit = nbCrowdTolerance;
   outcome->isTakingWeight = true;
   outcome->sag = sag;
   outcome->loaded = nbMaxInt(outcome->loaded, (int)(bodies * (1 - nbTolerance / sag)));
@@ -254,8 +256,8 @@ static bool settleEnergy(const nbStep *step, const nbSolvedIsland *solved, const
   double kept = nbClampDouble(surplus, -play, play), excess = surplus - kept;
   outcome->isLossless = !budget->dissipates && effort->lossTimer == 0;
   outcome->energyError = scale > 0 ? nbMaxDouble((mayLose ? gain : nbAbsDouble(gain)) - play, 0) / scale : 0;
-  bool isMoving = budget->kinetic > 2e-3 * budget->load;
-  outcome->energyChange = scale > 0 && isMoving && !budget->mayLose ? nbAbsDouble(gain) / scale : 0;
+  outcome->isMoving = budget->kinetic > 2e-3 * budget->load;
+  outcome->energyChange = scale > 0 && outcome->isMoving && !budget->mayLose ? nbAbsDouble(gain) / scale : 0;
   if (excess != 0 && !removeExcess(step, solved, &excess)) {
     return false;
   }

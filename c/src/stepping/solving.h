@@ -107,6 +107,7 @@ typedef struct nbOutcome {
   double energyError;  /* The part of that which neither friction nor the solver's springs explain. */
   bool hasStrayed;     /* Some body has left the way for which its contacts were found. */
   bool isLossless;     /* Nothing has slid, braked or landed for some time. */
+  bool isMoving;       /* Its kinetic energy is more than a tremor. */
   bool hasSampledForce;
   bool isTakingWeight; /* The sag and the counts are those that its weight will cause, once that is borne. */
 } nbOutcome;
@@ -136,6 +137,7 @@ typedef struct nbDirectOutcome {
   dReal sag; /* See nbStrain. */
   int work;
   bool hasFinished, hasDissipated;
+  bool isSlow; /* It moves, but too little for a trial of the iterative solver to show an error in energy. */
 } nbDirectOutcome;
 
 /* Decides what it needs in the next step, after a direct solve. */

@@ -34,6 +34,10 @@ static const dReal coreTolerance = 0.03F;
  * edge does not go to and fro. */
 enum { stepsToLast = 4, stepsToLower = 6, holdSteps = 30, cooldownSteps = 60 };
 
+/* In an island that is nearly at rest, a low load may be the trough of a slow swing. To change the stiffness in time
+ * with that would pump it, as a child pumps a swing. */
+enum { quietStepsToLower = 40 };
+
 enum {
   cheapWork = 300,     /* For a sub-step: about 60 boxes. */
   fewLoaded = 24,      /* Constraints that one core can take. */
@@ -63,7 +67,7 @@ static int doublingsForCrowd(const nbOutcome *outcome) {
   return doublings;
 }
 
-static void moveDoublings(nbEffort *effort, int wanted, bool atOnce) {
+static void moveDoublings(nbEffort *effort, int wanted, bool atOnce, int patience) {
   if (wanted > effort->doublings) {
     effort->streak = (int8_t)(nbMaxInt(effort->streak, 0) + 1);
   } else {
@@ -73,7 +77,7 @@ static void moveDoublings(nbEffort *effort, int wanted, bool atOnce) {
   if (effort->streak >= (atOnce ? 1 : stepsToLast)) {
     effort->doublings = (uint8_t)(atOnce ? wanted : effort->doublings + 1);
     effort->streak = 0;
-  } else if (effort->streak <= -stepsToLower) {
+  } else if (effort->streak <= -patience) {
     effort->doublings--;
     effort->streak = 0;
   }
@@ -167,9 +171,8 @@ void nbJudgeIterative(const nbSolving *solving, int at, const nbOutcome *outcome
   bool staysOverloaded = lasts(&effort->overloadStreak, overloaded);
 
   int wanted = wantedDoublings(island, plan, outcome);
-  moveDoublings(effort, wanted,
-                island->bodies.count <= nbSmallIsland || outcome->error > severe * tolerance ||
-                    outcome->isTakingWeight);
+  bool atOnce = island->bodies.count <= nbSmallIsland || outcome->error > severe * tolerance || outcome->isTakingWeight;
+  moveDoublings(effort, wanted, atOnce, outcome->isMoving ? stepsToLower : quietStepsToLower);
   effort->coreSag = staysOverloaded && island->bodies.count > nbSmallIsland
                         ? (isCrowd(island, outcome) ? alarming : nbTolerance / 2)
                         : 0;
@@ -196,8 +199,8 @@ void nbJudgeDirect(const nbSolving *solving, int at, const nbDirectOutcome *outc
   int wanted = doublingsFor(sag, toleranceFor(island));
   bool isSmall = island->bodies.count <= nbSmallIsland;
   bool overloaded = doublingsFor(1.5F * sag, toleranceFor(island)) > (isSmall ? 1 : cheapDoublings);
-  moveDoublings(effort, nbMinInt(wanted, isSmall ? nbMostDoublings : cheapDoublings), false);
-  effort->hold -= effort->hold > 0;
+  moveDoublings(effort, nbMinInt(wanted, isSmall ? nbMostDoublings : cheapDoublings), false, stepsToLower);
+  effort->hold -= effort->hold > (outcome->isSlow ? 1 : 0);
   if (lasts(&effort->overloadStreak, overloaded)) {
     effort->hold = (uint8_t)nbMaxInt(effort->hold, stepsToLower);
   }

@@ -76,13 +76,14 @@ static void tracePoint(const nbStep *step, const nbContact *contact, const nbCon
                         velocityBefore(step, contact->ends.motion[1], at->arm2));
   nbVec3 after = nbSlip(contact->ends.motion, at);
   dReal impulse = at->normalImpulse;
-  uint32_t flags = nbPointFlags(source->pair, manifold, point, after) | (source->joints ? nbImpulseBodies : 0);
+  uint32_t flags = nbPointFlags(source->pair, manifold, point, after);
+  flags = source->joints ? (flags & ~(uint32_t)nbContactSpeculative) | nbImpulseBodies : flags;
 
   float *values = nbTraceAdd(step->trace, nbTraceImpulse, flags, a, b);
   nbVecTo(values, source->joints ? source->joints[point]->position
                                  : nbAdd(source->passing ? source->passing->origin : source->pair->origin, at->arm1));
   nbVecTo(values + 3, manifold->normal);
-  values[6] = -at->separation;
+  values[6] = source->joints ? source->joints[point]->depth : -at->separation;
   values[7] = impulse;
   nbVecTo(values + 8, at->frictionImpulse);
   values[11] = is->mu * ((is->mode & dContactApprox1_1) && nbIsFinite(is->mu) ? impulse : step->dt);
