@@ -23,10 +23,12 @@ static void tumble(nbMotion *const *motions, nbMask tumbles, nbWideQuat *rotatio
   nbWideQuat principal = nbGatherQuaternions(motions, principal), q = nbWideQuatMul(*rotation, principal);
   nbWide3 local = nbWideRotate(nbWideConjugate(q), *spin), m = {local.x / k.x, local.y / k.y, local.z / k.z};
 
-  // Only the part of the turn that does not commute calls for shorter pieces, of a quarter of a radian or less.
-  nbWide unevenness = nbWideMin(k.x - k.y, k.y - k.z) * dt, pieces = one;
-  nbWide angleSquared = unevenness * unevenness * nbWideDot(m, m);
-  for (int doubling = 0; doubling < 5 && nbAny(angleSquared > 0.0625F * pieces * pieces); doubling++) {
+  // The last two terms do not commute. The error in energy goes with the product of the angles that they turn by, so
+  // the step is cut into pieces in which the geometric mean of those is a quarter of a radian or less. The count
+  // follows from energy and momentum alone, and so stays the same for the whole flight.
+  nbWide momentumSquared = nbWideMax(nbWideDot(m, m), nbWideDot(m, local) / k.y), pieces = one;
+  nbWide angleSquared = ((k.x - k.y) * dt) * ((k.y - k.z) * dt) * momentumSquared;
+  for (int doubling = 0; doubling < 8 && nbAny(angleSquared > 0.0625F * pieces * pieces); doubling++) {
     pieces += nbKeep(angleSquared > 0.0625F * pieces * pieces, pieces);
   }
   nbWide first = (k.x - k.y) * (dt / pieces), third = (k.z - k.y) * (dt / pieces);

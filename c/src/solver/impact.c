@@ -113,7 +113,10 @@ static bool breaksALock(const nbBlock *block) {
 /* Whether a stop that is not struck bears some of the blow. */
 static bool supports(const nbBlock *block, int at, bool mayBounce) {
   const nbBlockRow *row = &block->rows.items[at];
-  bool isLoaded = row->force > 0 && gapOf(block, at) <= nbLoadedGap * row->scale;
+  double pull = row->force * block->system.rows.items[at].mobility, dt = block->problem->dt;
+  bool isPressed =
+      row->given.bounce > 0 ? pull * dt > 2 * nbSlowestImpact(0, row->scale, dt) : pull > 0; // Not by rounding.
+  bool isLoaded = isPressed && gapOf(block, at) <= nbLoadedGap * row->scale;
   return isLoaded || (touches(block, at) && (row->given.bounce == 0 || !mayBounce));
 }
 

@@ -36,6 +36,7 @@ NB_INLINE void addStrain(nbOutcome *outcome, Budget *budget, const nbStrain *str
   budget->supplied += strain->work;
   budget->stored += strain->stored;
   budget->dissipates |= strain->dissipates;
+  outcome->hasImpact |= strain->isNew && strain->dissipates;
   budget->mayLose |= strain->isNew; // It may have caught bodies that were moving apart.
 }
 

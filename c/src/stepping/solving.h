@@ -108,6 +108,7 @@ typedef struct nbOutcome {
   bool hasStrayed;     /* Some body has left the way for which its contacts were found. */
   bool isLossless;     /* Nothing has slid, braked or landed for some time. */
   bool isMoving;       /* Its kinetic energy is more than a tremor. */
+  bool hasImpact;      /* A new contact has stopped or turned something. */
   bool hasSampledForce;
   bool isTakingWeight; /* The sag and the counts are those that its weight will cause, once that is borne. */
 } nbOutcome;

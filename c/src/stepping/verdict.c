@@ -152,7 +152,8 @@ static nbNeed needForDirect(const nbIsland *island, dReal dt, nbPlan *plan, cons
   bool isPoor = outcome->error > severe * tolerance || outcome->curve > tolerance / 2 ||
                 outcome->energyError > share * energyTolerance;
   bool swings = island->joints.count > 0 && island->bodies.count <= nbSmallIsland && outcome->fastestSpin > slowSpin;
-  bool isMild = swings || outcome->jointSag > share * jointTolerance ||
+  bool strikes = outcome->hasImpact && outcome->isMoving && island->bodies.count <= nbSmallIsland;
+  bool isMild = swings || strikes || outcome->jointSag > share * jointTolerance ||
                 ((isPoor || outcome->hasStrayed) && island->bodies.count <= mostTracked);
   return isMild ? nbNeedMild : nbNeedNone;
 }
