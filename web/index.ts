@@ -18,7 +18,6 @@ export {
   CONTACT_STRIDE,
   ContactField,
   ContactFlag,
-  ISLAND_METHODS,
   POSE_STRIDE,
   STATE_STRIDE,
 } from "./binding/records.js";

@@ -257,9 +257,9 @@ test.describe("with no picture", () => {
     await expect(page.getByRole("button", { name: nasty })).toHaveCount(1);
     await expect(page.locator("img")).toHaveAttribute("src", "poster.png");
 
-    const mended = page.locator("nestbox-scene").first();
-    await mended.evaluate((each) => Object.assign(each, { src: "wide.json" }).ready);
-    await expect(mended).not.toContainText("404");
+    const repaired = page.locator("nestbox-scene").first();
+    await repaired.evaluate((each) => Object.assign(each, { src: "wide.json" }).ready);
+    await expect(repaired).not.toContainText("404");
   });
 });
 

@@ -128,7 +128,7 @@ test("a duplicated space has its own bodies and joints", () => {
     "Geom7 Body6",
   ]);
   expect(scene.joints[1]).toEqual({ name: "Weld1", type: "fixed", bodies: ["Body1", "Body6"] });
-  expect(scene.bodies[4].position).toEqual([0.95, 1.7, 5.1]);
+  expect(scene.bodies[4].position).toEqual([0.85, 1.7, 4.65]);
 });
 
 test("any run of edits keeps the scene valid, the patches exact and the running world in step with it", async () => {

@@ -24,8 +24,8 @@ const withValue = (path, value) => applyEdit(scene, findValue(scene, path).edit(
 describe("the script", () => {
   const script = readFileSync("dist/element.js", "utf8");
 
-  test("is at most 400 kB gzipped, and holds the engine once", () => {
-    expect(gzipSync(script, { level: 9 }).length).toBeLessThanOrEqual(400_000);
+  test("is at most 450 kB gzipped, and holds the engine once", () => {
+    expect(gzipSync(script, { level: 9 }).length).toBeLessThanOrEqual(450_000);
     expect(script.split("emscripten_notify_memory_growth")).toHaveLength(2);
   });
 

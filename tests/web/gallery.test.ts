@@ -16,6 +16,21 @@ test.each(NAMES)("%s has a thumbnail and a translation, and stays above its grou
   }
 });
 
+// The car and the drone have motors that do work, and the pile is large enough to reach the cap.
+test.each(NAMES.filter((name) => !["car", "ray-sensor", "pile"].includes(name)))(
+  "%s never has more energy than it started with, nor reaches the cap on work, in half a minute",
+  async (name) => {
+    const sim = await open(name);
+    const energy = () => sim.world.totals.kinetic + sim.world.totals.potential;
+    const start = energy();
+    for (let i = 0; i < 1800; i++) {
+      sim.step();
+      expect(energy(), `step ${sim.steps}`).toBeLessThanOrEqual(1.001 * start + 1e-3);
+      expect(sim.world.stats.cappedIslands, `step ${sim.steps}`).toBe(0);
+    }
+  },
+);
+
 test("the pile has 2,000 bodies, and the pyramid stands", async () => {
   expect((await open("pile")).bodies).toHaveLength(2000);
   expect(distance(run(await open("pyramid"), 600).body("Boxes.210").position, [0, 19.5, 0])).toBeLessThan(0.1);

@@ -145,9 +145,10 @@ describe("events", () => {
     });
     const log = record(sim);
     run(sim, 60);
-    // It overlaps from x = 2.05 to 4.05, at 0.1 m a step, and a step sees the poses that it starts from.
+    // It overlaps from x = 2.05 to 4.05, at 0.1 m a step. It enters during step 21, which the sweep sees, and step 42
+    // is the first that it spends wholly outside.
     expect(log.map(({ event, step, names, sensor }) => [event, step, names, sensor])).toEqual([
-      ["contactBegin", 22, ["gate", "a"], true],
+      ["contactBegin", 21, ["gate", "a"], true],
       ["contactEnd", 42, ["gate", "a"], true],
     ]);
     expect(sim.body("a").velocity.x).toBe(6);

@@ -188,6 +188,20 @@ describe("the tasks", () => {
   });
 });
 
+describe("a right answer counts wherever the other sliders stand", () => {
+  test.each([1, 10])("for a drum of %i kg", async (mass) => {
+    const figure = await sharedFigure("06-contact-joints/joints");
+    const done = async (limit) => (await runFigure(figure, { "bodies.drum.mass": mass, "parameters.limit": limit })).done;
+    expect([await done(2), await done(3)]).toEqual([false, true]);
+  });
+
+  // Edge to edge, two unit boxes reach √2 m between their centres.
+  test.each([1.25, 1.3, 1.35, 1.4])("for crossed edges at a height of %f m", async (height) => {
+    const figure = await sharedFigure("11-narrow-phase/axes");
+    expect((await runFigure(figure, { ...figure.solution, "bodies.upper.position.y": height })).done).toBe(true);
+  });
+});
+
 describe("the scenes show what their text says", () => {
   const run = async (name, values) => runFigure(await sharedFigure(name), values, 1);
   const gap = ({ lines: [simulated, formula] }) =>
@@ -195,8 +209,8 @@ describe("the scenes show what their text says", () => {
 
   test("each plot lies on its formula", async () => {
     expect(gap(await run("01-bodies/drop", { "geoms.ball.enabled": false }))).toBeLessThan(0.001);
-    // Each of four bounces may come a step late, at up to 7 m/s.
-    expect(gap(await run("07-bounce-and-friction/bounce"))).toBeLessThan(4 * 0.004 * 7);
+    for (const e of [0.3, 0.8, 1])
+      expect(gap(await run("07-bounce-and-friction/bounce", { "surface.bounce": e }))).toBeLessThan(0.001);
     expect(gap(await run("07-bounce-and-friction/friction", { "bodies.box.mass": 100 }))).toBeLessThan(0.6 * G * 0.004);
     expect(gap(await run("08-erp-and-cfm/erp"))).toBeLessThan(0.001);
   });
@@ -219,10 +233,22 @@ describe("the scenes show what their text says", () => {
     expect((await after("approx1", "heavy")).speed).toBeCloseTo((pull - 4 / 20) * 1.7, 1);
   });
 
-  test("the chain stretches less with each rise in sub-steps, and not at all under the exact stepper", async () => {
-    const stretch = async (values) => Math.max(...(await run("08-erp-and-cfm/steppers", values)).lines[0]);
-    expect(await stretch({ "world.substeps": 4 })).toBeLessThan((await stretch({})) / 4);
-    expect(await stretch({ "world.solver": "exact" })).toBeLessThan(0.01);
+  const stretch = async (values) => (await run("08-erp-and-cfm/steppers", values)).lines[0];
+
+  test("with no extra work, each doubling of the sub-steps cuts the chain's stretch to a quarter", async () => {
+    const settled = async (count) => (await stretch({ "world.substeps": count })).at(-1);
+    expect(await settled(1)).toBeGreaterThan(100);
+    // A joint is a spring of so many sub-steps to a swing, and stiffness goes with the square of frequency.
+    for (const count of [1, 2, 4, 8]) expect((await settled(count)) / (await settled(2 * count))).toBeCloseTo(4, 1);
+  });
+
+  test("the chain does not stretch with the default cap on work, nor under dWorldStep", async () => {
+    for (const mass of [1, 50, 100]) {
+      const { lines, element } = await run("08-erp-and-cfm/steppers", { "world.maxWork": 300_000, "bodies.load.mass": mass });
+      expect(Math.max(...lines[0])).toBeLessThan(0.01);
+      expect(element.inspect().stats.cappedIslands).toBe(0);
+    }
+    expect(Math.max(...(await stretch({ "world.solver": "exact" })))).toBeLessThan(0.01);
   });
 
   test("no speed on the slider gets through the sweep", async () => {

@@ -189,6 +189,12 @@ test("names and titles stay text, and what is left out is said", async () => {
   expect(source.split("*/")[0]).toContain("- The script");
 });
 
+test("a cap on work is named as left out, with the call that sets it", async () => {
+  const { source, omissions } = writeProgram(await load({ world: { maxWork: 5000 } }));
+  expect(omissions).toEqual([expect.stringContaining("nbWorldSetMaxWork(world, 5000)")]);
+  expect(source.split("*/")[0]).toContain("maxWork");
+});
+
 test("an empty scene is a program too", async () => {
   for (const { after } of await build({})) expect(await after(1)).toEqual({});
 });

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { Trace } from "../../web/binding/records.js";
+import { decodeIslands, Trace } from "../../web/binding/records.js";
 import { readScene } from "../../web/index.js";
 import { nearScript } from "../../web/playground/walk/listing.js";
 import { readBody, readContacts } from "../../web/runner/contacts.js";
@@ -176,6 +176,24 @@ describe("questions", () => {
     expect(page.audit).toEqual(expected);
     page.watch = { trace: true };
     expect([...new Trace(page.send().view.trace.words)].map(({ kind }) => kind)).toContain("bounds");
+  });
+
+  test("the islands come only when watched, and the cap is reported until it is raised", async () => {
+    const cube = (name) => ({ name, type: "box", size: [1, 1, 1], body: name });
+    const bodies = [
+      { name: "light", position: [0, 0.5, 0] },
+      { name: "heavy", position: [0, 1.5, 0], mass: 200 },
+    ];
+    const children = [FLOOR, cube("light"), cube("heavy")];
+    const page = (await start(sceneOf({ world: { maxWork: 0, sleep: false }, bodies, children }))).send(...steps(30));
+    expect([page.status.capped, page.view.islands]).toEqual([true, undefined]);
+    page.watch = { islands: true, islandOf: "heavy" };
+    const { records, chosen } = page.send().view.islands;
+    expect(decodeIslands(records)[chosen]).toMatchObject({ bodies: 2, capped: true });
+    expect(page.send({ type: "play" }).frames(10, 60).status.capped).toBe(true);
+    const edit = { patches: [{ op: "set", path: ["world", "maxWork"], value: 300_000 }] };
+    page.send({ ...command({ type: "edit", edit }), revision: 2 });
+    expect(page.frames(180, 60).status.capped).toBe(false);
   });
 
   test("turning the plots to a body fills in its past", async () => {

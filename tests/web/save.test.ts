@@ -90,6 +90,7 @@ const EVERY_SETTING = {
     sweep: false,
     warmStart: false,
     substeps: 3,
+    maxWork: 12_345_677,
     iterations: 7,
     erp: 0.4,
     cfm: 0.001,

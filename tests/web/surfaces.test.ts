@@ -81,3 +81,12 @@ test("two planks that cross slide alike, whichever was made first", async () => 
     expect(Math.atan2(z, x)).toBeCloseTo(Math.PI / 8, 2);
   }
 });
+
+test("fdir1 is refused where there is no geom to give it a frame, and nothing changes", async () => {
+  const surface = { mu2: 0.1, fdir1: [1, 0, 0] };
+  const cause = /surface\.fdir1.* a geom's own frame.*Give it in the surface of that geom/;
+  await expect(load({ surface })).rejects.toThrow(cause);
+  const { world } = await load({});
+  expect(() => world.set({ maxWork: 0, surface })).toThrow(cause);
+  expect(world.maxWork).toBe(300_000);
+});

@@ -1,8 +1,9 @@
 import { integer, knownKeys, oneOf, size, vector, within } from "./checks.js";
 import type { Context } from "./context.js";
+import { NestboxError } from "./error.js";
 import type { Pointer } from "./exports.js";
 import type { VectorLike } from "./math.js";
-import { type Surface, writeSurface } from "./surface.js";
+import { FDIR1_NEEDS_GEOM, type Surface, writeSurface } from "./surface.js";
 
 export const SOLVERS = ["quick", "exact"] as const;
 export const STRATEGIES = ["once", "recursive", "skip-interiors"] as const;
@@ -38,10 +39,10 @@ export interface WorldOptions {
   maxCorrectingVelocity?: number;
   /** Whether to time the phases of each step; see `World.stats`. */
   timing?: boolean;
-  /** The built-in pass: how it walks nested spaces, whether it sweeps fast bodies, and the default surface. */
+  /** The built-in pass: how it walks nested spaces, whether it sweeps moving geoms, and the default surface. */
   strategy?: Strategy;
   sweep?: boolean;
-  surface?: Surface;
+  surface?: Omit<Surface, "fdir1">;
 }
 
 /** Checks one option, and returns the call that will apply it. */
@@ -76,6 +77,7 @@ const OPTIONS: { [Key in keyof Required<WorldOptions>]: Prepare<Required<WorldOp
   sweep: setter("nbWorldSetSweeping", Number),
   surface: ({ c, engine }, world, surface) => {
     writeSurface(engine, engine.scratch, engine.scratch + 64, surface);
+    if ("fdir1" in surface && surface.fdir1 !== undefined) throw new NestboxError(`surface.fdir1 ${FDIR1_NEEDS_GEOM}`);
     return () => c.nbWorldSetSurface(world, engine.scratch);
   },
 };

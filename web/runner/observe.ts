@@ -1,4 +1,4 @@
-import type { Geom } from "../binding/geom.js";
+import { Geom } from "../binding/geom.js";
 import { add, conjugate, length, rotate, scale, type Triple, toQuad, toTriple, ZERO } from "../binding/math.js";
 import { ContactFlag, STAT_TIMES } from "../binding/records.js";
 import { SPACE_TYPES, type Space, type SpaceType } from "../binding/space.js";
@@ -98,9 +98,17 @@ export function readIslands(sim: Simulation, { islandOf }: Watch): StepView["isl
   return { records: sim.world.readIslands().slice(), chosen: body?.islandIndex ?? -1 };
 }
 
+/** The pairs that pushed each other in the last step of the built-in pass, where a body can rest with no overlap at all. */
+function pressedPairs({ world }: Simulation): [Geom, Geom][] {
+  return readContacts(world.readContacts()).flatMap(({ geom1, geom2, impulse }): [Geom, Geom][] => {
+    const [a, b] = [world.byId(geom1), world.byId(geom2)];
+    return impulse > 0 && a instanceof Geom && b instanceof Geom ? [[a, b]] : [];
+  });
+}
+
 /** The pairs that ought to push each other now, found by a walk that opens every space that has not asked otherwise. */
 export function findOverlaps(sim: Simulation): [Geom, Geom][] {
-  const overlaps: [Geom, Geom][] = [];
+  const overlaps = sim.usesNearCallback ? [] : pressedPairs(sim);
   const near = (a: Geom | Space, b: Geom | Space): void => {
     if (a.isSpace || b.isSpace) a.collide2(b, near);
     else if (a.collide(b, 1).some((contact) => contact.depth > 0)) overlaps.push([a, b]);
@@ -110,7 +118,8 @@ export function findOverlaps(sim: Simulation): [Geom, Geom][] {
     for (const child of space.children) if (child.isSpace && child.enabled) open(child);
   };
   open(sim.root);
-  return overlaps.filter(([a, b]) => {
+  const distinct = new Map(overlaps.map((pair) => [pairKey(pair[0].id, pair[1].id), pair]));
+  return [...distinct.values()].filter(([a, b]) => {
     const [first, second] = [a.body, b.body];
     const pushes = [first, second].some((body) => body && !body.kinematic && !body.asleep);
     const senses = [a, b].some((geom) => geom.sensor || geom.type === "ray");

@@ -42,6 +42,9 @@ export const surfaceSchema = f.record(
   }),
 );
 
+/** `fdir1` lies in a geom's frame, so the scene as a whole has none. */
+export const sceneSurfaceSchema = v.omit(surfaceSchema, ["fdir1"]);
+
 export const worldSchema = f.record(
   f.optional({
     gravity: f.vector({ initial: DEFAULT_GRAVITY, unit: "m/s^2" }),
@@ -284,7 +287,7 @@ export const contactLabelSchema = f.record({
 export const sceneSchema = f.record({
   $schema: v.optional(v.string("must be the address of a JSON Schema, in quotes")),
   version: v.literal(FORMAT_VERSION),
-  ...f.optional({ title: f.text(), description: f.text(), world: worldSchema, surface: surfaceSchema, bodies: list }),
+  ...f.optional({ title: f.text(), description: f.text(), world: worldSchema, surface: sceneSurfaceSchema, bodies: list }),
   space: v.unknown(),
   ...f.optional({
     joints: list,

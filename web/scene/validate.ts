@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { MAX_SPACE_DEPTH } from "../binding/space.js";
+import { FDIR1_NEEDS_GEOM } from "../binding/surface.js";
 import { fail, type Path, SceneError, type SceneIssue, suggestion } from "./errors.js";
 import { isObject } from "./fields.js";
 import {
@@ -58,6 +59,7 @@ function toIssue(schema: v.GenericSchema, base: Path, issue: v.BaseIssue<unknown
   if (issue.type === "strict_object") {
     if (issue.expected === "Object") return { path, cause: `is ${brief(issue.input)}, but must be an object in { }` };
     if (issue.expected !== "never") return { path, cause: "is missing" };
+    if (path.join(".") === "surface.fdir1") return { path, cause: FDIR1_NEEDS_GEOM };
     const keys = keysAt(schema, inner.slice(0, -1));
     return {
       path,

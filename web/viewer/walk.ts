@@ -68,6 +68,9 @@ export function walkSteps(trace: Trace, builtIn: boolean): WalkStep[] {
       const last = steps.at(-1);
       if (last?.kind === kind) last.count = (last.count ?? 0) + 1;
       else push("joints", "joint", { count: 1, subjects: last?.subjects ?? [], end: last?.record });
+    } else if (kind === "sweep" && outer) {
+      // Inside a space call it is a look ahead, which places the contact. After the solve it is the last guard.
+      push("collide", "collide");
     } else if (AFTER_COLLISION[kind]) {
       push(AFTER_COLLISION[kind], kind === "groupEmpty" ? "empty" : "step", {
         depth,

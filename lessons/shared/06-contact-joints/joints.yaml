@@ -29,5 +29,5 @@ readings:
   - { label: Their normal forces together, value: "contacts().reduce((sum, { force }) => sum + force, 0)", unit: N }
   - { label: Weight, value: get("bodies.drum.mass") * 9.81, unit: N }
   - { label: Energy of the wobble, value: 1000 * energy, unit: mJ, digits: 3 }
-check: time >= 2.9 && energy < 1e-6 && contacts().length <= 3
+check: time >= 2.9 && energy < 1e-6 * get("bodies.drum.mass") && contacts().length <= 3
 solution: { parameters.limit: 3 }

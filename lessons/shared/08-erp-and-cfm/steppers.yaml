@@ -1,6 +1,6 @@
 scene:
   version: 1
-  world: { solver: quick, substeps: 1, sleep: false }
+  world: { solver: quick, substeps: 1, maxWork: 0, sleep: false }
   bodies: [{ name: load, position: [0, 0.5, 0], mass: 50 }]
   space:
     type: simple
@@ -29,9 +29,13 @@ sliders:
     restart: true
     options: [{ label: dWorldQuickStep, value: quick }, { label: dWorldStep, value: exact }]
   - path: world.substeps
-    label: Sub-steps
+    label: Min sub-steps
     restart: true
-    options: [1, 4, 16, { label: automatic, value: 0 }]
+    options: [1, 2, 4, 8, 16]
+  - path: world.maxWork
+    label: Cap on work
+    restart: true
+    options: [0, { label: default, value: 300000 }]
   - { path: bodies.load.mass, label: Load, min: 1, max: 100, step: 1, restart: true }
 chart:
   label: Stretch

@@ -1,6 +1,7 @@
 scene:
   version: 1
-  world: { gravity: [0, 0, 0], sleep: false }
+  # dWorldStep tests a pair once in a step, so the contacts are those of the poses on show.
+  world: { gravity: [0, 0, 0], solver: exact, sleep: false }
   bodies: [{ name: lower }, { name: upper, position: [0, 0.95, 0], quaternion: [0, 0.382683, 0, 0.92388] }]
   space:
     type: simple

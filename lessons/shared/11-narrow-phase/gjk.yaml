@@ -1,6 +1,7 @@
 scene:
   version: 1
-  world: { gravity: [0, 0, 0], sleep: false }
+  # dWorldStep tests a pair once in a step, so the contacts are those of the poses on show.
+  world: { gravity: [0, 0, 0], solver: exact, sleep: false }
   bodies:
     - { name: gem, position: [-0.5, 0, 0] }
     - { name: rock, position: [0.3, 0.45, 0.35], quaternion: [0.2, 0.3, 0.1, 0.9] }

@@ -10,9 +10,16 @@ import { type Response, response, tangentsOf } from "./model.js";
 
 const TRAITS = ["duplicate", "speculative", "kept", "recycled", "pinned", "sensor", "asleep"] as const;
 
+/** dWorldQuickStep's limit is round, unless the two axes grip differently or a contact joint was given axes of its own. */
+function hasSquareLimit({ mode, mu, mu2 }: Response): boolean {
+  if (scene.value.world?.solver === "exact") return true;
+  if (layout.value?.usesNearCallback) return (mode & (SurfaceMode.mu2 | SurfaceMode.fdir1)) !== 0;
+  return (mode & SurfaceMode.mu2) !== 0 && mu !== mu2;
+}
+
 /** The friction impulse in the plane of the contact, inside its limit: round, or ODE's square. */
 function FrictionDiagram({ contact, solved }: { contact: ContactReading; solved: Response }) {
-  const square = scene.value.world?.solver === "exact" || (solved.mode & (SurfaceMode.mu2 | SurfaceMode.fdir1)) !== 0;
+  const square = hasSquareLimit(solved);
   const aspect = solved.mode & SurfaceMode.mu2 && solved.mu > 0 ? Math.min(solved.mu2 / solved.mu, 1.25) : 1;
   const [x, y] = tangentsOf(contact.normal).map((axis) =>
     solved.limit > 0 ? (40 * dot(contact.friction, axis)) / solved.limit : 0,

@@ -466,6 +466,7 @@ export const ENGLISH = {
     "{bodies} {bodies|body|bodies}, {manifolds} {manifolds|manifold|manifolds}, {joints} {joints|joint|joints}, directly in {substeps} {substeps|sub-step|sub-steps}",
   "walk.solveFallback": "{bodies} bodies: too many rows to solve directly, so by iteration",
   "walk.moved": "{count} {count|body|bodies} moved",
+  "walk.sweep": "sweep",
   "walk.swept": "they meet {percent}% of the way",
   "walk.wake": "its island of {count} wakes",
   "walk.sleep": "its island of {count} falls asleep",

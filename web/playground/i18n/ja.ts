@@ -471,6 +471,7 @@ export const JAPANESE: typeof ENGLISH = {
   "walk.solveDirect": "ボディ {bodies}、接触面 {manifolds}、ジョイント {joints} を直接法で",
   "walk.solveFallback": "ボディ {bodies}: 行が多すぎるため反復法で",
   "walk.moved": "{count} 個のボディを移動",
+  "walk.sweep": "スイープ",
   "walk.swept": "{percent}% の位置で接触",
   "walk.wake": "{count} 個の島が起きる",
   "walk.sleep": "{count} 個の島が眠る",

@@ -17,7 +17,7 @@ import {
   SPACE_SCHEMAS,
   type SpaceDef,
   sceneSchema,
-  surfaceSchema,
+  sceneSurfaceSchema,
   viewSchema,
   worldSchema,
 } from "../../scene/format.js";
@@ -112,7 +112,7 @@ function WorldInspector() {
       </Section>
       <Section title={t("field.surface")}>
         <Properties
-          properties={propertiesOf(surfaceSchema)}
+          properties={propertiesOf(sceneSurfaceSchema)}
           paths={[["surface"]]}
           blank={{}}
           main={["mu", "bounce", "bounce_vel"]}

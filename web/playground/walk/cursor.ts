@@ -39,7 +39,10 @@ export function markWalkStep(sketch: Sketch): void {
   const step = walkStep.value;
   if (!step || !trace.value) return;
   const boundsOf = (id: number) => pen.thin.box(states, id * STATE_STRIDE + 8, colorOf(palette.velocity));
-  if (step.phase === "solve") drawForces(sketch);
+  if (step.kind === "sweep") {
+    const { values } = trace.value.at(step.record);
+    pen.bold.line(tripleAt(values, 0), tripleAt(values, 3), colorOf(palette.velocity));
+  } else if (step.phase === "solve") drawForces(sketch);
   else if (step.phase === "near") step.subjects.forEach(boundsOf);
   else if (step.phase === "bounds") {
     const space = directory.value.names.get(step.subjects[0]);
@@ -53,8 +56,5 @@ export function markWalkStep(sketch: Sketch): void {
     for (let record = first; trace.value.kindAt(record) === "contact"; record++) {
       pen.handles.dot(tripleAt(trace.value.at(record).values, 0), colorOf(palette.normal));
     }
-  } else if (step.kind === "sweep") {
-    const { values } = trace.value.at(step.record);
-    pen.bold.line(tripleAt(values, 0), tripleAt(values, 3), colorOf(palette.velocity));
   }
 }

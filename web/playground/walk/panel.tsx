@@ -69,7 +69,7 @@ function describe(step: WalkStep, recorded: Trace): { call: string; note: string
     case "integrate":
       return { call: t("phase.integrate"), note: t("walk.moved", { count: values[0] }) };
     case "sweep":
-      return { call: call(t("field.sweep")), note: t("walk.swept", { percent: formatNumber(100 * values[6]) }) };
+      return { call: call(t("walk.sweep")), note: t("walk.swept", { percent: formatNumber(100 * values[6]) }) };
     case "wake":
     case "sleep":
       return { call: directory.value.names.get(a) ?? "?", note: t(`walk.${step.kind}`, { count: values[0] }) };
