@@ -21,7 +21,7 @@ test.each(NAMES.filter((name) => !["car", "ray-sensor", "pile"].includes(name)))
   "%s never has more energy than it started with, nor reaches the cap on work, in half a minute",
   async (name) => {
     const sim = await open(name);
-    const energy = () => sim.world.totals.kinetic + sim.world.totals.potential;
+    const energy = () => sim.world.totals.kineticEnergy + sim.world.totals.potentialEnergy;
     const start = energy();
     for (let i = 0; i < 1800; i++) {
       sim.step();

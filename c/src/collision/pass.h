@@ -174,8 +174,20 @@ typedef struct nbUncheckedMove {
   const nbSavedMotion *start;
 } nbUncheckedMove;
 
-/* Takes back each of these moves, which began `time` into the step, as far as it passed into a solid. */
-bool nbStopTunnelling(nbCollision *pass, const nbUncheckedMove *moves, int count, dReal time, nbTouchCounts *counts);
+/* Bodies with no constraint are moved last, unless their moves are needed sooner. This makes such a move now. */
+bool nbFlyIfUnmoved(const nbStep *step, nbBody *body);
+
+/* The part of a step in which moves were made. */
+typedef struct nbSpan {
+  dReal time, duration;
+  int island;
+  const nbSavedMotion *starts; /* At `time`, by the bodies of that island's problem. NULL for the whole step. */
+} nbSpan;
+
+static inline nbSpan nbWholeStep(const nbStep *step) { return (nbSpan){.duration = step->dt}; }
+
+/* Takes back each of these moves as far as it passed into a solid. */
+bool nbStopTunnelling(nbCollision *pass, const nbUncheckedMove *moves, int count, nbSpan span, nbTouchCounts *counts);
 
 /* Sets `*found` if any of these moves, which began with the step, has run into a solid. It moves nothing. */
 bool nbFindTunnelling(nbCollision *pass, const nbUncheckedMove *moves, int count, bool *found, nbTouchCounts *counts);

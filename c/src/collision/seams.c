@@ -127,19 +127,21 @@ static int *firstSideOf(const nbCollision *pass, const nbContact *contact, int s
   return contact->ends.index[side] ? &pass->firstSides[contact->ends.index[side]] : NULL;
 }
 
-/* A heap has thousands of new contacts in each step, so between two dynamic bodies only those that close are tested. */
+/* A heap has thousands of new contacts in each step, so between two dynamic bodies only those that close are tested.
+ * One that bears a load has passed the test, unless it closes all the same: then it has turned since. */
 bool nbMayBeSeam(nbPair *pair, int index) {
   const nbManifold *manifold = &nbManifoldsOf(pair)[index];
   const nbWorld *world = nbBodyOf(pair->motions[0])->world;
-  bool closes = pair->isPrecise || !nbIsDynamic(nbBodyOf(pair->motions[1]));
+  bool isCheap = pair->isPrecise || !nbIsDynamic(nbBodyOf(pair->motions[1])), closes = false, isLoaded = false;
   for (const nbContactPoint *point = manifold->points; point < manifold->points + manifold->count; point++) {
-    if (point->normalForce > 0 || point->normalImpulse > 0) {
+    isLoaded |= point->normalForce > 0 || point->normalImpulse > 0;
+    if (isLoaded && !isCheap) {
       return false;
     }
     dReal travel = -nbDot(nbSlip(pair->motions, point), manifold->normal) * world->pass.dt;
     closes |= travel > nbMax(point->separation - nbRestingGap * pair->scale, 0) + flush / 4 * pair->scale;
   }
-  return closes && !pair->isCustom;
+  return (closes || (isCheap && !isLoaded)) && !pair->isCustom;
 }
 
 static void smooth(const nbCollision *pass, nbContact *contacts, nbContactSource *sources, int at, const int *nextSides,

@@ -235,26 +235,33 @@ bool nbSearchAlong(nbTracker *tracker, const nbTrajectory *paths, dReal duration
   return true;
 }
 
-bool nbSweepAlong(nbTracker *tracker, const nbTrajectory *paths, dReal *duration) {
+void nbSweepAlong(nbTracker *tracker, const nbTrajectory *paths, dReal *duration) {
   const nbTouchCounts before = tracker->counts;
   nbMovingShape shapes[2];
-  for (int i = 0; i<tracker->pairs.count && * duration> 0; i++) {
+  for (int i = 0; *duration > 0 && i < tracker->pairs.count; i++) {
     const nbPair *pair = tracker->pairs.items[i];
     movePair(tracker, paths, pair, shapes);
     nbSweepResult result = nbSweepPair(pair, shapes, *duration, &tracker->counts);
     *duration = result.meets ? result.time : *duration;
   }
+  addWork(tracker, before);
+  tracker->work += 2 * nbWorkOfBody * tracker->pairs.count;
+}
+
+bool nbFindOutsiders(nbTracker *tracker, const nbTrajectory *paths, dReal duration) {
+  const nbTouchCounts before = tracker->counts;
+  nbMovingShape shapes[2];
   tracker->met.count = 0;
-  for (int i = 0; i<tracker->outside.count && * duration> 0; i++) {
+  for (int i = 0; duration > 0 && i < tracker->outside.count; i++) {
     const nbPair *pair = tracker->outside.items[i];
     movePair(tracker, paths, pair, shapes);
-    if (nbSweepPair(pair, shapes, *duration, &tracker->counts).meets &&
+    if (nbSweepPair(pair, shapes, duration, &tracker->counts).meets &&
         nbRoomForOne(tracker->pass->step->scratch, tracker->met)) {
       tracker->met.items[tracker->met.count++] = pair->geoms[isMember(tracker, pair->geoms[0]->body)]->body;
     }
   }
   addWork(tracker, before);
-  tracker->work += 2 * nbWorkOfBody * (tracker->pairs.count + tracker->outside.count);
+  tracker->work += 2 * nbWorkOfBody * tracker->outside.count;
   return !nbScratchFailed(tracker->pass->step->scratch);
 }
 

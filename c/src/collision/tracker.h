@@ -42,9 +42,11 @@ bool nbTrackContacts(nbTracker *tracker, const nbOutlook *outlook);
 /* Finds the geoms that the bodies may meet on their way. */
 bool nbSearchAlong(nbTracker *tracker, const nbTrajectory *paths, dReal duration);
 
-/* Cuts `*duration` to the first meeting that the contacts do not provide for. If outside bodies are met before that, it
- * lists them. */
-bool nbSweepAlong(nbTracker *tracker, const nbTrajectory *paths, dReal *duration);
+/* Cuts `*duration` to the first meeting that the contacts do not provide for. */
+void nbSweepAlong(nbTracker *tracker, const nbTrajectory *paths, dReal *duration);
+
+/* Lists in `met` the outside bodies that are in the way. */
+bool nbFindOutsiders(nbTracker *tracker, const nbTrajectory *paths, dReal duration);
 
 /* Notes the sensors that the bodies pass through. */
 bool nbSenseAlong(nbTracker *tracker, const nbTrajectory *paths, dReal duration);

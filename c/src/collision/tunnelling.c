@@ -17,8 +17,8 @@ enum { rounds = 3 };
 
 typedef struct Guard {
   nbCollision *pass;
-  dReal time, duration, overlap;
-  const nbSavedMotion **starts; /* By awake index, for the bodies whose moves began at `time`. */
+  nbSpan span;
+  dReal overlap;
   nbGeomList neighbours;
   nbTouchCounts *counts;
 } Guard;
@@ -29,9 +29,12 @@ typedef struct Meeting {
 } Meeting;
 
 static nbTrajectory pathOf(const Guard *guard, const nbBody *body, nbVec3 origin) {
-  const nbSavedMotion *start = guard->starts && body && nbIsAwake(body) ? guard->starts[body->awakeIndex] : NULL;
-  return start ? nbChordFrom(start, body, origin, guard->duration)
-               : nbKnownPath(guard->pass->step, body, origin, guard->time);
+  const nbStep *step = guard->pass->step;
+  const nbSpan *span = &guard->span;
+  if (span->starts && nbIslandOf(step, body) == span->island) {
+    return nbChordFrom(&span->starts[step->bodies[body->awakeIndex].index], body, origin, span->duration);
+  }
+  return nbKnownPath(step, body, origin, span->time);
 }
 
 static bool isStill(const nbTrajectory *path) {
@@ -59,11 +62,11 @@ static void sweepAgainst(const Guard *guard, nbGeom *geom, const nbMovingShape *
 static nbBounds sweptBoundsOf(const Guard *guard, const nbGeom *geom, nbVec3 origin, nbMovingShape *moving) {
   nbTrajectory path = pathOf(guard, geom->body, origin);
   *moving = nbMovingGeom(geom, origin, &path);
-  return nbSweptBounds(moving, origin, guard->duration);
+  return nbSweptBounds(moving, origin, guard->span.duration);
 }
 
 static bool findFirstMeeting(Guard *guard, const nbBody *body, nbVec3 origin, bool stillOnly, Meeting *first) {
-  *first = (Meeting){{NULL, NULL}, guard->duration};
+  *first = (Meeting){{NULL, NULL}, guard->span.duration};
   for (nbGeom *geom = body->geoms; geom; geom = geom->nextOnBody) {
     nbMovingShape moving;
     if (nbOnlySenses(geom)) {
@@ -89,20 +92,21 @@ static bool takeBack(const Guard *guard, nbBody *body, nbVec3 origin, const Meet
   nbFrame end = nbFrameFrom(motion, origin);
   nbVec3 position = nbPositionAlong(&own, meeting->time), arm = nbSub(position, nbPositionAlong(&other, meeting->time));
   nbQuat carried =
-      nbQuatMul(nbRotationAlong(&other, guard->duration), nbConjugate(nbRotationAlong(&other, meeting->time)));
+      nbQuatMul(nbRotationAlong(&other, guard->span.duration), nbConjugate(nbRotationAlong(&other, meeting->time)));
   if (meeting->geoms[1]->body &&
       nbGeomSwingSpeed(meeting->geoms[1], other.spin) < 0.5F * nbLength(other.spin) * meeting->geoms[1]->size.outer) {
     carried = (nbQuat){1, 0, 0, 0}; // A ball or a wheel takes nothing round with it.
   }
-  position = isStill(&other) ? position : nbAdd(nbPositionAlong(&other, guard->duration), nbRotate(carried, arm));
+  position = isStill(&other) ? position : nbAdd(nbPositionAlong(&other, guard->span.duration), nbRotate(carried, arm));
   nbQuat rotation = nbQuatMul(carried, nbRotationAlong(&own, meeting->time));
   nbVec3 back = nbSub(position, end.position);
+
   if (guard->pass->step->trace) {
     float *values = nbTraceAdd(guard->pass->step->trace, nbTraceSweep, 0, meeting->geoms[0]->object.id,
                                meeting->geoms[1]->object.id);
     nbVecTo(values, nbAdd(origin, own.position));
     nbVecTo(values + 3, nbAdd(origin, end.position));
-    values[6] = meeting->time / guard->duration;
+    values[6] = meeting->time / guard->span.duration;
   }
   // It must not keep the speed of a fall that it has not made, or each bounce would rise higher than the last.
   nbVec3 velocity = nbVelocityOf(motion);
@@ -127,7 +131,7 @@ static bool noteStrays(Guard *guard, const nbUncheckedMove *moves, int count) {
 }
 
 bool nbFindTunnelling(nbCollision *pass, const nbUncheckedMove *moves, int count, bool *found, nbTouchCounts *counts) {
-  Guard guard = {.pass = pass, .duration = pass->step->dt, .overlap = doubtfulOverlap, .counts = counts};
+  Guard guard = {.pass = pass, .span = nbWholeStep(pass->step), .overlap = doubtfulOverlap, .counts = counts};
   bool looked = noteStrays(&guard, moves, count);
   *found = false;
   for (const nbUncheckedMove *move = moves; looked && !*found && move < moves + count; move++) {
@@ -138,27 +142,62 @@ bool nbFindTunnelling(nbCollision *pass, const nbUncheckedMove *moves, int count
   return looked;
 }
 
-bool nbStopTunnelling(nbCollision *pass, const nbUncheckedMove *moves, int count, dReal time, nbTouchCounts *counts) {
-  const nbStep *step = pass->step;
-  Guard guard = {.pass = pass, .time = time, .duration = step->dt - time, .overlap = deepOverlap, .counts = counts};
-  if (time > 0 && count > 0) {
-    guard.starts = nbZeroedScratchArray(step->scratch, const nbSavedMotion *, step->world->awake.count);
-    for (int i = 0; guard.starts && i < count; i++) {
-      guard.starts[moves[i].body->awakeIndex] = moves[i].start;
+/* To put back a jointed body would pull its joints apart. So a loose body that it has met gives way in its place,
+ * unless that one is at another moment of the step. */
+static bool otherGivesWay(const Guard *guard, const Meeting *meeting) {
+  const nbStep *step = guard->pass->step;
+  const nbBody *body = meeting->geoms[0]->body, *other = meeting->geoms[1]->body;
+  if (!body->joints || !nbIsDynamic(other) || !nbIsAwake(other) || other->joints) {
+    return false;
+  }
+  return !guard->span.starts || nbIslandOf(step, other) == guard->span.island;
+}
+
+bool nbFlyIfUnmoved(const nbStep *step, nbBody *body) {
+  if (step->bodies[body->awakeIndex].start) {
+    return true;
+  }
+  nbMotion *motion = &body->motion;
+  nbSavedMotion *start = nbScratchArray(step->scratch, nbSavedMotion, 1);
+  if (start) {
+    nbSaveMotion(start, motion);
+    step->bodies[body->awakeIndex].start = start;
+    nbFly(&motion, 1, step->world->solver.gravity, step->dt);
+  }
+  return start != NULL;
+}
+
+static bool checkMove(Guard *guard, nbBody *body, nbVec3 origin) {
+  bool goesOn = true;
+  for (int round = 0; round < rounds && goesOn; round++) {
+    Meeting meeting;
+    if (!findFirstMeeting(guard, body, origin, round == rounds - 1, &meeting)) {
+      return false;
+    }
+    if (meeting.geoms[0] && otherGivesWay(guard, &meeting)) {
+      nbBody *other = meeting.geoms[1]->body;
+      if (!nbFlyIfUnmoved(guard->pass->step, other)) {
+        return false;
+      }
+      takeBack(guard, other, origin, &(Meeting){{meeting.geoms[1], meeting.geoms[0]}, meeting.time});
+      if (!checkMove(guard, other, origin)) {
+        return false;
+      }
+    } else {
+      goesOn = meeting.geoms[0] && takeBack(guard, body, origin, &meeting);
     }
   }
-  if (nbScratchFailed(step->scratch) || !noteStrays(&guard, moves, count)) {
+  return true;
+}
+
+bool nbStopTunnelling(nbCollision *pass, const nbUncheckedMove *moves, int count, nbSpan span, nbTouchCounts *counts) {
+  Guard guard = {.pass = pass, .span = span, .overlap = deepOverlap, .counts = counts};
+  if (!noteStrays(&guard, moves, count)) {
     return false;
   }
   for (const nbUncheckedMove *move = moves; move < moves + count; move++) {
-    nbVec3 origin = nbPosition(&move->start->pose);
-    bool goesOn = true;
-    for (int round = 0; round < rounds && goesOn; round++) {
-      Meeting meeting;
-      if (!findFirstMeeting(&guard, move->body, origin, round == rounds - 1, &meeting)) {
-        return false;
-      }
-      goesOn = meeting.geoms[0] && takeBack(&guard, move->body, origin, &meeting);
+    if (!checkMove(&guard, move->body, nbPosition(&move->start->pose))) {
+      return false;
     }
   }
   return true;

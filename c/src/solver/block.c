@@ -100,6 +100,16 @@ nbVec6 nbExternalForce(const nbBlock *block, int body) {
   return nbVec6Of(nbPreciseScale(acceleration, 1 / block->system.rootInverseMasses[body]), nbAngularPart(&force));
 }
 
+double nbGreatestOf(const nbBlock *block, const nbVec6 *motions) {
+  double greatest = 0;
+  for (int body = 1; body < block->system.bodyCount; body++) {
+    dReal turn = nbLength(nbUnscaleAngular(block, body, &motions[body]));
+    greatest = nbMaxDouble(greatest, nbLength(nbUnscaleLinear(block, body, &motions[body])) +
+                                         turn * block->bodies[body].motion->size);
+  }
+  return greatest;
+}
+
 double nbBlockKineticEnergy(const nbBlock *block) {
   double twice = 0;
   for (int body = 1; body < block->system.bodyCount; body++) {
@@ -314,7 +324,7 @@ void nbMeasureStrains(const nbBlock *block) {
   }
 }
 
-void nbNoteBlockWork(const nbBlock *block) {
+void nbNoteBlockWork(const nbBlock *block, bool isImpact) {
   for (const nbBlockPart *part = block->parts.items; part < block->parts.items + block->parts.count; part++) {
     nbStrain *strain = part->joint ? &part->joint->strain : &part->contact->strain;
     for (int at = part->first; at < part->first + part->count; at++) {
@@ -325,5 +335,6 @@ void nbNoteBlockWork(const nbBlock *block) {
       strain->work += storable(givesBack ? nbMaxDouble(work, atPresentSpeed) : work);
     }
     strain->dissipates = true;
+    strain->isNew |= isImpact;
   }
 }

@@ -65,6 +65,7 @@ typedef struct nbBlock {
 /* Shares of a row's scale. */
 #define nbSlop 2e-4F        /* Left alone, whether gap or overlap, so that rounding cannot rock a box on its corners. */
 #define nbTouchingGap 1e-3F /* A stop counts as touching within this. */
+#define nbLayerGap 2e-3F    /* So does a contact joint within this, since it has still to settle into its layer. */
 #define nbLoadedGap 0.04F   /* One that has just borne a load does so within this. */
 
 /* Every function that returns a bool returns false when out of memory. */
@@ -102,7 +103,13 @@ nbVec6 nbExternalForce(const nbBlock *block, int body);
 
 double nbBlockKineticEnergy(const nbBlock *block);
 
+/* In metres, or in metres a second: the most that any point of any body has, from displacements or velocities. */
+double nbGreatestOf(const nbBlock *block, const nbVec6 *motions);
+
 /* ---- Results ---- */
+
+/* In self_stress.c: takes from the impulses of a loop's locks the part that moves nothing. */
+void nbRemoveSelfStress(nbBlock *block);
 
 /* Adds the system's impulses to the rows' totals. */
 void nbKeepImpulses(nbBlock *block);
@@ -117,4 +124,4 @@ void nbStoreForces(const nbBlock *block);
 void nbMeasureStrains(const nbBlock *block);
 
 /* Adds the work that the totals can have done to the constraints' strains. */
-void nbNoteBlockWork(const nbBlock *block);
+void nbNoteBlockWork(const nbBlock *block, bool isImpact);

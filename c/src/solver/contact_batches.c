@@ -416,7 +416,7 @@ NB_INLINE void store(const nbIterative *solver, int at) {
                      to->work + work[lane],
                      strain.stored[lane],
                      to->dissipates || strain.dissipates[lane],
-                     strain.isNew[lane]};
+                     to->isNew || strain.isNew[lane]};
   }
 }
 

@@ -66,6 +66,21 @@ void nbStoreVelocities(const nbDirect *direct) {
   }
 }
 
+/* An impact that is found late moves its bodies to where they would have got by now. Nobody sweeps that move, so where
+ * contacts are swept it must be too short to pass through anything. */
+static void limitUnsweptMove(nbDirect *direct) {
+  const double mostShare = 0.25;
+  nbBlock *block = &direct->block;
+  double move = nbGreatestOf(block, block->displacements), allowed = move;
+  for (int i = 0; i < direct->problem->contactCount; i++) {
+    const nbContact *contact = &direct->problem->contacts[i];
+    allowed = contact->isJoint ? allowed : nbMinDouble(allowed, mostShare * contact->scale);
+  }
+  for (int body = 1; body < block->system.bodyCount && allowed < move; body++) {
+    block->displacements[body] = nbScale6(&block->displacements[body], allowed / move);
+  }
+}
+
 bool nbStrikeDirect(nbDirect *direct) {
   nbBlock *block = &direct->block;
   double before = nbBlockKineticEnergy(block);
@@ -77,6 +92,7 @@ bool nbStrikeDirect(nbDirect *direct) {
   for (int i = 0; i < direct->problem->contactCount; i++) { // The points now travel in a new way.
     direct->problem->contacts[i].manifold->steadyRates = 0;
   }
+  limitUnsweptMove(direct);
   bool far = nbDisplaceBodies(direct);
   nbStoreVelocities(direct);
   return far;
@@ -143,6 +159,7 @@ void nbDrift(nbDirect *direct, dReal time) {
   if (time < direct->substep) {
     shortenKick(direct, time);
   }
+  nbRemoveSelfStress(block);
   nbAccountForKick(direct);
   nbKeepImpulses(block);
   nbRecordImpulses(block);

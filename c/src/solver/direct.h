@@ -33,6 +33,7 @@ typedef struct nbDirect {
   dReal goodSubstep;   /* The length that the measured error allows. */
   dReal wantedSubstep; /* The length that it would have liked for the one in hand. */
   bool hasDissipated;  /* Friction, a motor or a blow has done work. */
+  bool isSettling;     /* Some contact joint has not reached its layer yet. */
   int substeps;        /* So far. */
   nbEnergyAccount account;
   double excess, energyScale; /* J: the error so far in this step, and what it is to be compared with. */
@@ -53,8 +54,9 @@ bool nbLoadDirect(nbDirect *direct);
 bool nbStrikeDirect(nbDirect *direct);
 bool nbCorrectPoses(nbDirect *direct);
 
-/* Chooses a sub-step from `shortest` to `longest`, unless an impact comes sooner, and gives the first half kick. */
-void nbKickOff(nbDirect *direct, dReal shortest, dReal longest);
+/* Chooses a sub-step from `shortest` to `longest`, unless an impact comes sooner, and gives the first half kick.
+ * Returns false if even the shortest is far too long to follow the joints. */
+bool nbKickOff(nbDirect *direct, dReal shortest, dReal longest);
 
 /* Where a body will go in that sub-step, as seen from its present position. */
 nbTrajectory nbDirectTrajectory(const nbDirect *direct, int body);

@@ -73,7 +73,7 @@ static void setRows(nbBlock *block, dReal h, bool isFirst) {
       if (kept->sprung) {
         setSpring(block, part, at, h);
       }
-      double slop = part->contact && part->contact->isJoint ? 0 : nbSlop * kept->scale;
+      double slop = (part->contact && part->contact->isJoint ? nbLayerGap : nbSlop) * kept->scale;
       if (isFirst && row->kind == nbRowStop && kept->gap > slop) { // It may close its gap, and no more.
         row->target -= kept->gap / h;
       }
@@ -204,13 +204,14 @@ static void kickStraight(nbDirect *direct) {
   kick(direct);
 }
 
-void nbKickOff(nbDirect *direct, dReal shortest, dReal longest) {
+bool nbKickOff(nbDirect *direct, dReal shortest, dReal longest) {
   nbBlock *block = &direct->block;
   copyVelocities(direct, direct->velocitiesBefore, block->system.velocities);
   direct->account = (nbEnergyAccount){.atStart = nbBlockKineticEnergy(block)};
   dReal impact = timeToImpact(block, shortest);
   double wanted = nbMinDouble(nbMinDouble(direct->goodSubstep, longest), mostTurn / (fastestTurning(direct) + 1e-30));
   direct->energyScale = nbMaxDouble(direct->energyScale, energyScaleOf(direct, direct->account.atStart));
+  double excess = 0;
   for (bool tooLong = true, isTimed = false; tooLong;) {
     direct->wantedSubstep = (dReal)wanted;
     direct->substep = nbMin(evenShare(direct->problem, nbMaxDouble(wanted, shortest)), impact);
@@ -218,10 +219,10 @@ void nbKickOff(nbDirect *direct, dReal shortest, dReal longest) {
     nbCurvature curvature = nbAllowForCurvature(direct);
     bool mayShorten = nbMinDouble(wanted, direct->substep) > shortest;
     // The kick itself may have set something spinning.
-    double excess = nbMaxDouble(fastestTurning(direct) * direct->substep / mostTurn, curvature.bend / mostBend);
+    excess = nbMaxDouble(fastestTurning(direct) * direct->substep / mostTurn, curvature.bend / mostBend);
     tooLong = excess > 1.5 && mayShorten && direct->isSound;
     if (!tooLong && !followCurves(direct, &curvature)) {
-      excess = 2;
+      excess = mayShorten ? 2 : 2 * excess;
       tooLong = mayShorten;
       direct->goodSubstep = nbMin(direct->goodSubstep, direct->substep / 2);
       if (!mayShorten) { // The poses are put right after the drift instead.
@@ -234,6 +235,7 @@ void nbKickOff(nbDirect *direct, dReal shortest, dReal longest) {
       tooLong = isTimed = true;
     }
   }
+  return excess < 4;
 }
 
 /* ---- The account of energy ----
@@ -310,6 +312,7 @@ void nbKickIn(nbDirect *direct) {
   copyVelocities(direct, direct->velocitiesBefore, block->system.velocities);
   setRows(block, direct->substep, false);
   kick(direct);
+  nbRemoveSelfStress(block);
   nbAccountForKick(direct);
   nbKeepImpulses(block);
   nbRecordImpulses(block);

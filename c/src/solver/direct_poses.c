@@ -69,6 +69,36 @@ static double correctionOf(const nbDirect *direct, const nbBlockPart *part, cons
   return nbMaxDouble(gradually, nbMinDouble(error, 0.01 * row->scale));
 }
 
+/* Whether some body would turn so far that the curve of its path would undo what the move is for: a turn t leaves an
+ * error of t^2 / 2. */
+static bool turnsInVain(const nbBlock *block, double correction) {
+  for (int body = 1; body < block->system.bodyCount; body++) {
+    if (nbLengthSquared(nbUnscaleAngular(block, body, &block->displacements[body])) > correction) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/* A taut loop can be shortened only by great turns, of which the linear rows know nothing. Joints that give a little
+ * leave out such moves and keep the rest, which is the method of Levenberg and Marquardt. `correction` is the greatest
+ * that any row asks for, as a share of its scale. */
+static void solveWithDamping(nbBlock *block, double correction) {
+  enum { mostTries = 3 };
+  solveDisplacements(block);
+  double damping = 1e-3;
+  for (int tries = 0; tries < mostTries && block->problem->jointCount > 1 && turnsInVain(block, correction); tries++) {
+    memset(block->displacements, 0, (size_t)block->system.bodyCount * sizeof(nbVec6));
+    for (nbSystemRow *row = block->system.rows.items; row < block->system.rows.items + block->system.rows.count;
+         row++) {
+      row->compliance = row->kind == nbRowLock ? damping * row->mobility : 0;
+      row->impulse = 0;
+    }
+    solveDisplacements(block);
+    damping *= 10;
+  }
+}
+
 /* Scales the displacements down until every body's is small, and returns by what factor. */
 static double limitDisplacements(nbBlock *block, double jointCorrection) {
   double excess = 1;
@@ -84,9 +114,17 @@ static double limitDisplacements(nbBlock *block, double jointCorrection) {
   return excess;
 }
 
+/* A contact joint that bears a load is drawn down into its layer; see world/contact_joints.c. If it fell there, it
+ * would bear nothing on the way, and a stack would start to rock. One that has settled must follow those under it. */
+static bool settles(const nbBlockPart *part, const nbBlockRow *row) {
+  return part->contact && part->contact->isJoint && row->force > 0 && !row->sprung &&
+         row->gap <= nbLayerGap * row->scale;
+}
+
 bool nbCorrectPoses(nbDirect *direct) {
   nbBlock *block = &direct->block;
-  double worst = 0, jointCorrection = 0;
+  bool isSettling = false;
+  double worst = 0, greatestCorrection = nbSlop, jointCorrection = 0;
   for (const nbBlockPart *part = block->parts.items; part < block->parts.items + block->parts.count; part++) {
     for (int at = part->first; at < part->first + part->count; at++) {
       const nbBlockRow *kept = &block->rows.items[at];
@@ -99,27 +137,41 @@ bool nbCorrectPoses(nbDirect *direct) {
         continue;
       }
       setRow(row, !kept->sprung, kept->gap > 0 ? -correction : correction);
+      if (settles(part, kept)) {
+        row->kind = nbRowLock;
+        // The layer starts thinner than the slop, so a smaller gap counts, once in a step.
+        isSettling |= direct->substeps == 1 && kept->gap > nbSlop / 20 * kept->scale;
+      }
       if (row->enabled && !isOpen && correction > 0) {
         worst = nbMaxDouble(worst, nbAbsDouble(kept->gap) / kept->scale);
+        greatestCorrection = nbMaxDouble(greatestCorrection, correction / kept->scale);
         jointCorrection += part->joint && !nbIsZero(kept->given.linear) ? correction : 0;
       }
     }
   }
-  if (!(worst > nbSlop) || !block->isLaidOut) {
+  direct->isSettling |= isSettling;
+  bool isWorthwhile = (worst > nbSlop || isSettling) && block->isLaidOut;
+  if (isWorthwhile) {
+    solveWithDamping(block, greatestCorrection);
+  }
+  for (int at = 0; at < block->rows.count; at++) {
+    block->system.rows.items[at].kind = block->rows.items[at].given.kind;
+  }
+  if (!isWorthwhile) {
     return false;
   }
-  solveDisplacements(block);
   if (limitDisplacements(block, jointCorrection) > 1) { // More sub-steps will get further.
     direct->goodSubstep = nbMin(direct->goodSubstep, direct->problem->usualSubstep);
   }
 
-  // Lifting a body is work. A small error may be the integrator's own, so up to a point the motion pays for it.
+  // Lifting a body is work. A small error may be the integrator's own, so up to a point the motion pays for it,
+  // unless that is so slow that any lift would stop it.
   double lifting = 0;
   for (int body = 1; body < block->system.bodyCount; body++) {
     nbVec6 force = nbExternalForce(block, body);
     lifting += nbDot6(&force, &block->displacements[body]);
   }
-  double payable = 0.05 * direct->account.atStart;
+  double payable = direct->account.atStart > direct->energyScale / 16 ? 0.05 * direct->account.atStart : 0;
   direct->excess -= nbClampDouble(lifting, -payable, payable);
   return nbDisplaceBodies(direct);
 }

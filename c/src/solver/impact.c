@@ -212,17 +212,6 @@ static double allowedExpansion(const nbBlock *block, double energyBefore, const 
   return a > 0 && c0 < 0 ? (nbSqrtDouble(b * b - 4 * a * c0) - b) / (2 * a) : 0;
 }
 
-/* In metres, or in metres a second: the most that any point of any body has. */
-static double greatestOf(const nbBlock *block, const nbVec6 *motions) {
-  double greatest = 0;
-  for (int body = 1; body < block->system.bodyCount; body++) {
-    dReal turn = nbLength(nbUnscaleAngular(block, body, &motions[body]));
-    greatest = nbMaxDouble(greatest, nbLength(nbUnscaleLinear(block, body, &motions[body])) +
-                                         turn * block->bodies[body].motion->size);
-  }
-  return greatest;
-}
-
 /* An impulse that belongs at a time t from now, but is given now, moves the bodies too far by t times their change of
  * velocity. Taking that off puts them on the path that they would have had.
  *
@@ -242,7 +231,7 @@ static void allowForTiming(nbBlock *block, Round round) {
     nbApplyImpulse(row, late * row->impulse, uneven);
     spread = nbMaxDouble(spread, nbAbsDouble(late));
   }
-  double explained = 2 * spread * greatestOf(block, changes), found = greatestOf(block, uneven);
+  double explained = 2 * spread * nbGreatestOf(block, changes), found = nbGreatestOf(block, uneven);
   double share = found > explained ? explained * explained / (found * found) : 1;
   for (int body = 1; body < system->bodyCount; body++) {
     nbAddScaled6(&block->displacements[body], &changes[body], -round.time);
@@ -271,6 +260,7 @@ static void strike(nbBlock *block, Round round) {
     row->impulse = row->enabled ? block->rows.items[at].role.compression + share * row->impulse : 0;
   }
   allowForTiming(block, round);
+  nbRemoveSelfStress(block);
   nbKeepImpulses(block);
 }
 

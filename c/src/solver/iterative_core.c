@@ -206,6 +206,7 @@ static void solveCore(nbIterative *solver, Core *core, dReal growth, bool pushes
     now->velocity += core->applied[at].velocity;
     now->spin += core->applied[at].spin;
   }
+  nbRemoveSelfStress(block);
   for (int at = 0; at < system->rows.count; at++) {
     block->rows.items[at].force = system->rows.items[at].impulse / solver->kick;
   }
@@ -231,7 +232,7 @@ bool nbRunCore(nbIterative *solver, nbSolverStage stage) {
   solveCore(solver, core, startsKick ? solver->kickGrowth : 1, pushes);
   if (stage == nbStageRelax || stage == nbStageSettle) {
     nbKeepImpulses(block);
-    nbNoteBlockWork(block);
+    nbNoteBlockWork(block, false);
     nbRecordImpulses(block);
   }
   return true;

@@ -158,7 +158,7 @@ static bool resolveChosen(nbIterative *solver, Impacts *impacts, int count, bool
     for (int at = 1; at < block->system.bodyCount; at++) {
       applyImpact(solver, block, at, impacts->bodies[at]);
     }
-    nbNoteBlockWork(block);
+    nbNoteBlockWork(block, true);
     nbRecordImpulses(block);
   }
   solver->work += block->system.work;

@@ -7,9 +7,8 @@
 
 #include "solver/work.h"
 
-/* R is `slack` over the mass of all the bodies, so one round leaves about that share of a row's error. Long levers make
- * the load heavier than that mass, and then the slack is cut. */
-static const double firstSlack = 1e-4, leastSlack = 1e-8, slackCut = 0.01;
+/* Long levers make the load heavier than the mass of all the bodies, and then the slack is cut. */
+static const double leastSlack = 1e-8, slackCut = 0.01;
 
 /* Shares of the typical speed, and of a sliding contact's friction. */
 static const double speedTolerance = 1e-6, coarseTolerance = 1e-4, limitTolerance = 1e-3;
@@ -24,9 +23,9 @@ enum { mostGuesses = 8, mostRounds = 40 };
 
 static void setGive(const nbSystem *system, nbSystemRow *row) {
   int width = nbWidthOf(row);
-  double slack = system->slack * row->lever * row->lever / system->totalMass;
+
   for (int i = 0; i < width; i++) {
-    row[i].give = slack + nbMaxDouble(row->compliance, row[width - 1].compliance);
+    row[i].give = nbGiveFor(system, row, system->slack) + nbMaxDouble(row->compliance, row[width - 1].compliance);
   }
 }
 
@@ -252,21 +251,37 @@ static void restart(nbSystem *system) {
   }
 }
 
+/* The speed that tolerances are shares of. A puck that slides fast needs only a small impulse to stay on the floor, and
+ * that must be right all the same. Locks may disagree in proportion to the whole speed, so with those it counts. */
+static double speedThatMatters(const nbSystem *system) {
+  double typical = nbTypicalSpeed(system), closing = 0;
+  NB_EACH_ENABLED(row, system) {
+    if (row->kind == nbRowLock) {
+      return typical;
+    }
+    if (row->kind == nbRowStop) {
+      closing = nbMaxDouble(closing, (row->target - nbRowSpeed(row, system->velocities)) / row->lever);
+    }
+  }
+  return nbClampDouble(10 * closing, 0.02 * typical, typical);
+}
+
 bool nbSolveByNewton(nbSystem *system, bool roughly) {
   enum { sweepsToGiveUp = 20 };
-  double typicalSpeed = nbTypicalSpeed(system),
+  double typicalSpeed = system->isCoarse ? nbTypicalSpeed(system) : speedThatMatters(system),
          enough = (system->isCoarse ? coarseTolerance : speedTolerance) * typicalSpeed;
   memcpy(system->freeVelocities, system->velocities, (size_t)system->bodyCount * sizeof(nbVec6));
   for (nbSystemRow *row = system->rows.items; row < system->rows.items + system->rows.count; row++) {
     row->guess = row->impulse;
   }
-  system->slack = system->slack > 0 && !roughly ? system->slack : firstSlack;
+  system->slack = system->slack > 0 && !roughly ? system->slack : nbFirstSlack;
   NB_EACH_ENABLED(row, system) {
     setGive(system, row);
     row->bound = nbPresentLimit(row);
     row->boundChange = 0;
   }
   Outcome outcome = solveByGuessing(system, enough, roughly);
+
   if (outcome == outcomeUnsure) {
     restart(system);
     moveAnchors(system, memory);
@@ -276,6 +291,8 @@ bool nbSolveByNewton(nbSystem *system, bool roughly) {
     clampImpulses(system);
     return true;
   }
+  system->hasContradicted |= outcome == outcomeContradictory;
+  system->slack = nbFirstSlack;
   restart(system);
   nbSolveByGaussSeidel(system, sweepsToGiveUp);
   return false;

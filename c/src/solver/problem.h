@@ -75,7 +75,7 @@ typedef struct nbStrain {
   dReal work;      /* J: no less than the energy that it has put in, as a motor, a belt or a spring does. */
   dReal stored;    /* J: about what the iterative solver's own spring holds, as it sags. */
   bool dissipates; /* It may have taken energy out, by sliding, braking or an impact. */
-  bool isNew;      /* It bore no force before. */
+  bool isNew;      /* It bore no force before, or it has been struck. */
 } nbStrain;
 
 /* Its first body is always dynamic. */

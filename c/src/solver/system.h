@@ -49,8 +49,9 @@ typedef struct nbSystem {
   nbVec6 *velocities;
   double *rootInverseMasses;
   double totalMass;
-  double speedNoise; /* m/s: by how much rounding may make the targets of redundant rows disagree. */
-  bool isCoarse;     /* It is one part of an iterative solve, so a finer answer would be wasted. */
+  double speedNoise;    /* m/s: by how much rounding may make the targets of redundant rows disagree. */
+  bool isCoarse;        /* It is one part of an iterative solve, so a finer answer would be wasted. */
+  bool hasContradicted; /* Some solve has found rows that cannot all hold, as when a body is crushed. */
   int mostWork;
   int work; /* Counts up with all that is done. */
 

@@ -152,7 +152,8 @@ NB_INLINE nbWide relaxNormals(const nbIterative *solver, nbContactBatch *batch, 
       row->impulse =
           nbWideMax(nbKeptShare(solver, extras->compliance, row->mass) * (before - row->mass * (speed + bias)), zero);
       nbWide after = speed + (row->impulse - before) * nbWideInverse(row->mass);
-      extras->work += row->impulse * nbSelect(extras->isSprung, nbWideMax(nbWideMax(speed, after), target), target);
+      nbWide support = extras->targets[i].speeds[0]; // The rest of the target only follows a curve, and does no work.
+      extras->work += row->impulse * nbSelect(extras->isSprung, nbWideMax(nbWideMax(speed, after), support), support);
     } else {
       row->impulse = nbWideMax(before - row->mass * (speed + bias), zero);
     }
@@ -199,7 +200,7 @@ NB_INLINE void relax(const nbIterative *solver, nbContactBatch *batch, nbSolverS
       linear[k] += inverseMass * changes[k];
       nbTurnBy(&a, &b, &pair->angular1[k], &pair->angular2[k], changes[k], two);
       if (hasExtras) {
-        extras->work += pair->impulses[k] * targets[k];
+        extras->work += pair->impulses[k] * extras->targets[i].speeds[k + 1];
       }
     }
     load += pressing;

@@ -34,9 +34,34 @@ static bool findIslands(Stepping *stepping) {
 static bool solveIslands(nbSolving *solving) {
   bool solved = solving->step->exact ? nbSolveLikeOde(solving)
                                      : nbSolveIterativeIslands(solving) && nbSolveDirectIslands(solving) &&
-                                           nbRedoIterativeIslands(solving);
+                                           nbRedoIterativeIslands(solving) && nbSolveStrayedIslands(solving);
   nbEndPhase(solving->step, &solving->step->world->stats.solveTime);
   return solved;
+}
+
+static bool fallsFar(const nbBody *body, dReal drop) {
+  bool isFar = false;
+  for (const nbGeom *geom = body->geoms; geom; geom = geom->nextOnBody) {
+    isFar |= drop > 0.1F * nbContactScale(geom);
+  }
+  return isFar;
+}
+
+/* A body that was held in the last step was swept as if it still were. One that has lost every contact falls instead.
+ */
+static bool listDroppedBodies(const nbStep *step, nbUncheckedMoves *moves) {
+  dReal drop = nbLength(step->world->solver.gravity) * step->dt * step->dt / 2;
+  for (int at = 0; at < step->world->awake.count; at++) {
+    nbBody *body = step->world->awake.items[at];
+    if (step->bodies[at].start || !(body->flags & nbBodyHeld) || !nbIsDynamic(body) || !fallsFar(body, drop)) {
+      continue;
+    }
+    if (!nbFlyIfUnmoved(step, body) || !nbRoomForOne(step->scratch, *moves)) {
+      return false;
+    }
+    moves->items[moves->count++] = (nbUncheckedMove){body, step->bodies[at].start};
+  }
+  return true;
 }
 
 static bool checkMoves(nbSolving *solving) {
@@ -45,12 +70,12 @@ static bool checkMoves(nbSolving *solving) {
   }
   const nbStep *step = solving->step;
   nbUncheckedMoves moves = {0};
-  bool checked = !step->exact || nbListFastBodies(step, &moves);
+  bool checked = step->exact ? nbListFastBodies(step, &moves) : listDroppedBodies(step, &moves);
   for (int i = 0; checked && i < step->islandCount; i++) {
     checked = !solving->plans[i].hasStrayed || nbListUnchecked(step, i, NULL, &moves);
   }
   nbTouchCounts counts = {0};
-  checked = checked && nbStopTunnelling(solving->pass, moves.items, moves.count, 0, &counts) &&
+  checked = checked && nbStopTunnelling(solving->pass, moves.items, moves.count, nbWholeStep(step), &counts) &&
             nbSenseCrossings(solving->pass);
   nbAddCounts(solving->pass, &counts);
   nbEndPhase(solving->step, &solving->step->world->stats.sweepTime);

@@ -4,8 +4,11 @@
 
 static bool conclude(nbSolving *solving, const nbProblem *problem, const nbIterativeResult *result, const int *islands,
                      int count, int substeps) {
-  nbSolvedIsland solved = {
-      .contacts = problem->contacts, .joints = problem->joints, .energies = result->energies, .duration = problem->dt};
+  nbSolvedIsland solved = {.contacts = problem->contacts,
+                           .joints = problem->joints,
+                           .energies = result->energies,
+                           .duration = problem->dt,
+                           .endsStep = true};
   for (int i = 0; i < count; i++) {
     const nbIsland *island = &solving->step->islands[islands[i]];
     solved.island = islands[i];

@@ -131,13 +131,13 @@ typedef struct Straying {
   dReal whole; /* That, and how far the body has left its foreseen way. */
 } Straying;
 
-static Straying strayingOf(const nbBody *body, const nbSavedMotion *start, nbVec3 gravity, dReal duration) {
+static Straying strayingOf(const nbBody *body, const nbSavedMotion *start, bool wasHeld, dReal duration) {
   const nbMotion *motion = &body->motion;
   nbWide shift = (nbLoad(motion->pose.position) - nbLoad(start->pose.position)) +
                  (nbLoad(motion->residual) - nbLoad(start->residual));
-  nbWide surprise = shift - nbLoad(start->velocity) * duration;
-  nbWide falling = surprise - nbWiden(nbAcceleration(motion, gravity)) * (duration * duration / 2);
-  dReal distance = nbSqrt(nbMin(nbSum3(surprise * surprise), nbSum3(falling * falling)));
+  nbVec3 acceleration = nbAcceleration(motion, wasHeld ? nbVec(0, 0, 0) : body->world->solver.gravity);
+  nbWide surprise = shift - nbLoad(start->velocity) * duration - nbWiden(acceleration) * (duration * duration / 2);
+  dReal distance = nbSqrt(nbSum3(surprise * surprise));
   nbVec3 spin = nbVecFrom(start->spin), change = nbSub(nbSpinOf(motion), spin);
   dReal turn = nbLength(spin) * duration, turnChange = nbLength(change) * duration, bend = nbMin(turn / 2, 1);
   Straying worst = {0, 0};
@@ -171,13 +171,20 @@ static void measureStraying(const nbSolving *solving, const nbSolvedIsland *solv
   for (int i = 0; sources && i < solved->contactCount; i++) {
     markFastBodies(step, &sources[i]);
   }
+  for (int i = 0; outcome->error > strayDistance && i < solved->contactCount; i++) {
+    const nbContact *contact = &solved->contacts[i];
+    if (!contact->ends.index[1] && contact->strain.error > strayDistance) { // A wall has failed to stop it.
+      step->bodies[nbBodyOf(contact->ends.motion[0])->awakeIndex].isUnchecked = true;
+    }
+  }
   if (!sources) {
     NB_EACH_CONTACT(at, step, island) { markFastBodies(step, &step->sources[at]); }
   }
   NB_EACH_BODY(at, step, island) {
     nbStepBody *body = &step->bodies[at];
-    Straying straying = strayingOf(step->world->awake.items[at], startOf(step, solved, at), step->world->solver.gravity,
-                                   solved->duration);
+    const nbBody *moved = step->world->awake.items[at];
+    Straying straying =
+        strayingOf(moved, startOf(step, solved, at), solved->starts || (moved->flags & nbBodyHeld), solved->duration);
     body->isUnchecked = nbSweeps(solving) && (body->isUnchecked || straying.whole > strayDistance);
     outcome->hasStrayed |= body->isUnchecked;
     outcome->curve = solved->contactCount > 0 ? nbMax(outcome->curve, straying.curve) : 0;
@@ -219,6 +226,10 @@ static double scaleOf(const Budget *budget) {
   return nbMaxDouble(budget->kinetic - nbMaxDouble(budget->gain, 0), 0) + 0.03 * budget->load;
 }
 
+/* The kinetic energy beyond a tremor. Slower motion is small beside what the solver's springs hold, so it must neither
+ * pay for what they do nor be paid. */
+static double briskEnergyOf(const Budget *budget) { return nbMaxDouble(budget->kinetic - 2e-3 * budget->load, 0); }
+
 /* The solver's springs lend and borrow energy as they flex, so a gain or a loss of up to this proves nothing. */
 static double playOf(const Budget *budget) {
   return nbMinDouble(budget->stored, budget->load + 0.01 * scaleOf(budget)) + 3e-7 * scaleOf(budget);
@@ -226,8 +237,8 @@ static double playOf(const Budget *budget) {
 
 /* The energy that the solver has made in this step, or if negative, that has gone. */
 static double gainOf(const Budget *budget) {
-  double gain =
-      nbMinDouble(budget->gain, budget->ownGain + playOf(budget) + payableLift * scaleOf(budget)) - budget->supplied;
+  double payable = briskEnergyOf(budget) > 0 ? playOf(budget) + payableLift * scaleOf(budget) : 0;
+  double gain = nbMinDouble(budget->gain, budget->ownGain + payable) - budget->supplied;
   return budget->mayGain || !(nbAbsDouble(gain) < 1e30) ? 0 : gain;
 }
 
@@ -251,13 +262,16 @@ static bool settleEnergy(const nbStep *step, const nbSolvedIsland *solved, const
   // A blow or a slide that began in the last step may end in this one.
   bool mayLose = budget->mayLose || budget->dissipates || effort->lossTimer == nbLossMemory;
   effort->lossTimer = budget->dissipates ? nbLossMemory : effort->lossTimer - (effort->lossTimer > 0);
-  bool forgets = mayLose || -gain > mostRefund * scale + play;
-  double surplus = (forgets ? nbClampDouble(effort->surplus, -play, play) : effort->surplus) + gain;
+  bool forgets =
+      mayLose || (solved->contactCount > 0 && briskEnergyOf(budget) == 0) || -gain > mostRefund * scale + play;
+  // Slack springs have nothing to give, so the energy can be far under its true value, but not far over.
+  double mostSurplus = play / 8;
+  double surplus = (forgets ? nbClampDouble(effort->surplus, -play, mostSurplus) : effort->surplus) + gain;
   surplus = forgets ? nbMaxDouble(surplus, -play) : surplus;
-  double kept = nbClampDouble(surplus, -play, play), excess = surplus - kept;
+  double kept = nbClampDouble(surplus, -play, mostSurplus), excess = surplus - kept;
   outcome->isLossless = !budget->dissipates && effort->lossTimer == 0;
   outcome->energyError = scale > 0 ? nbMaxDouble((mayLose ? gain : nbAbsDouble(gain)) - play, 0) / scale : 0;
-  outcome->isMoving = budget->kinetic > 2e-3 * budget->load;
+  outcome->isMoving = briskEnergyOf(budget) > 0;
   outcome->energyChange = scale > 0 && outcome->isMoving && !budget->mayLose ? nbAbsDouble(gain) / scale : 0;
   if (excess != 0 && !removeExcess(step, solved, &excess)) {
     return false;
@@ -298,7 +312,7 @@ bool nbConcludeSolve(nbSolving *solving, const nbSolvedIsland *solved, const nbC
   if (!settleEnergy(step, solved, &budget, &solving->plans[solved->island].effort, outcome)) {
     return false;
   }
-  if (outcome->hasSampledForce) {
+  if (outcome->hasSampledForce && solved->endsStep) {
     leadSampledForces(step, solved);
   }
   measureStraying(solving, solved, sources, outcome);

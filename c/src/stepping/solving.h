@@ -88,10 +88,12 @@ typedef struct nbSolvedIsland {
   const nbBodyEnergy *energies; /* By the problem's bodies. */
   const nbSavedMotion *starts;  /* The same, or NULL if the solve began with the step. */
   dReal duration;
+  bool endsStep;
 } nbSolvedIsland;
 
 /* The error that an island is allowed, as a share of the size of its bodies; see nbStrain. */
 #define nbTolerance 0.01F
+#define nbSevereError (4 * nbTolerance)
 
 /* How an iterative solve came out. */
 typedef struct nbOutcome {
@@ -137,7 +139,7 @@ void nbJudgeIterative(const nbSolving *solving, int island, const nbOutcome *out
 typedef struct nbDirectOutcome {
   dReal sag; /* See nbStrain. */
   int work;
-  bool hasFinished, hasDissipated;
+  bool hasFinished, hasDissipated, isSettling;
   bool isSlow; /* It moves, but too little for a trial of the iterative solver to show an error in energy. */
 } nbDirectOutcome;
 
@@ -152,10 +154,16 @@ bool nbSolveIterativeIslands(nbSolving *solving);
 /* Solves again, with more effort, those that came out too poor and are not for the direct solver. */
 bool nbRedoIterativeIslands(nbSolving *solving);
 
-/* ---- direct_islands.c ---- */
+/* ---- tracked_islands.c ---- */
+
+/* The most bodies in an island that is collided again within a step. */
+enum { nbMostTrackedBodies = 256 };
 
 /* Solves the islands that are planned for the direct solver, and those that have turned out to need it. */
 bool nbSolveDirectIslands(nbSolving *solving);
+
+/* Solves again, piecewise, the jointed islands whose bodies have run into something unforeseen. */
+bool nbSolveStrayedIslands(nbSolving *solving);
 
 /* ---- world_step.c ---- */
 

@@ -183,7 +183,10 @@ void nbJudgeIterative(const nbSolving *solving, int at, const nbOutcome *outcome
   plan->error = outcome->error;
   plan->hasStrayed = outcome->hasStrayed;
   plan->isPoor = outcome->error > severe * tolerance || wanted > plan->doublings;
-  plan->needsRedo = isAlarming && ((effort->coreSag > 0 && plan->coreSag == 0) || effort->doublings > plan->doublings);
+  bool isWorthRedoing =
+      isAlarming || (outcome->error > severe * tolerance && island->joints.count > 0 && !isLarge(island));
+  plan->needsRedo =
+      isWorthRedoing && ((effort->coreSag > 0 && plan->coreSag == 0) || effort->doublings > plan->doublings);
   plan->needForDirect = island->bodies.count <= nbMaxFactoredBodies
                             ? needForDirect(island, solving->step->dt, plan, outcome, staysOverloaded)
                             : nbNeedNone;
@@ -202,6 +205,9 @@ void nbJudgeDirect(const nbSolving *solving, int at, const nbDirectOutcome *outc
   bool overloaded = doublingsFor(1.5F * sag, toleranceFor(island)) > (isSmall ? 1 : cheapDoublings);
   moveDoublings(effort, nbMinInt(wanted, isSmall ? nbMostDoublings : cheapDoublings), false, stepsToLower);
   effort->hold -= effort->hold > (outcome->isSlow ? 1 : 0);
+  if (outcome->isSettling) { // The iterative solver would let a stack drop the rest of the way, and bounce apart.
+    effort->hold = (uint8_t)nbMaxInt(effort->hold, 1);
+  }
   if (lasts(&effort->overloadStreak, overloaded)) {
     effort->hold = (uint8_t)nbMaxInt(effort->hold, stepsToLower);
   }

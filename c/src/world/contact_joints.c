@@ -140,16 +140,24 @@ static dReal scaleOf(const nbBody *body) {
   return thinnest < NB_INFINITY ? thinnest : body->motion.size;
 }
 
-/* The depth at which the solver counts the joint as just touching. dCollide finds a point only while it overlaps, and a
- * load that loses a corner for one step starts to rock. So a body settles into a thin layer, by doubling its depth in
- * each step. A made-up contact, whose depth stays 0, then gives no more than ODE's do. */
-static dReal layerOf(const nbStep *step, const nbContactJoint *joint, const Bundle *bundle, dReal scale) {
+/* The depth at which the solver counts a bundle's joints as just touching. dCollide finds a point only while it
+ * overlaps, and a load that loses a corner for one step starts to rock. So a body settles into a thin layer, by
+ * multiplying its depth in each step. A made-up contact, whose depth stays 0, then gives no more than ODE's do. */
+static dReal layerOf(const nbStep *step, const Bundle *bundle, dReal deepest, dReal scale) {
   if (step->exact || !bundle->bodies[0]->geoms) {
     return 0;
   }
   dReal rounding = nbGeomRounding(bundle->bodies[0]->geoms);
-  dReal layer = rounding + nbMin(wholeLayer * scale, 2 * joint->depth + firstLayer * scale);
+  dReal layer = rounding + nbMin(wholeLayer * scale, 16 * deepest + firstLayer * scale);
   return nbMax(layer - step->world->solver.surfaceLayer, 0);
+}
+
+static dReal deepestOf(const Gathering *gathering, const Bundle *bundle) {
+  dReal deepest = 0;
+  for (int i = bundle->first; i >= 0; i = gathering->next[i]) {
+    deepest = nbMax(deepest, gathering->step->world->contactJoints.items[i]->depth);
+  }
+  return deepest;
 }
 
 static bool makeManifolds(Gathering *gathering, const Bundle *bundle) {
@@ -158,6 +166,7 @@ static bool makeManifolds(Gathering *gathering, const Bundle *bundle) {
   nbManifold *fresh = gathering->fresh;
   nbVec3 origin1 = nbBodyFrame(bundle->bodies[0]).position, origin2 = nbBodyFrame(bundle->bodies[1]).position;
   dReal scale = nbMin(scaleOf(bundle->bodies[0]), scaleOf(bundle->bodies[1]));
+  dReal layer = layerOf(step, bundle, deepestOf(gathering, bundle), scale);
   int count = 0;
   for (int i = bundle->first; i >= 0; i = gathering->next[i]) {
     nbContactJoint *joint = step->world->contactJoints.items[i];
@@ -179,10 +188,9 @@ static bool makeManifolds(Gathering *gathering, const Bundle *bundle) {
           .ends = nbEndsOf(bundle->bodies[0], bundle->bodies[1]), .isJoint = true, .scale = scale, .material = surface};
     }
     gathering->members[m * nbMaxManifoldPoints + fresh[m].count] = joint;
-    fresh[m].points[fresh[m].count++] =
-        (nbContactPoint){.arm1 = nbSub(joint->position, origin1),
-                         .separation = layerOf(step, joint, bundle, scale) - joint->depth,
-                         .arm2 = nbSub(joint->position, origin2)};
+    fresh[m].points[fresh[m].count++] = (nbContactPoint){.arm1 = nbSub(joint->position, origin1),
+                                                         .separation = layer - joint->depth,
+                                                         .arm2 = nbSub(joint->position, origin2)};
   }
   nbPair *pair = bundle->pair;
   reviseRecord(bundle);

@@ -141,8 +141,19 @@ NB_INLINE void pin(Inheritance *inheritance, nbContactPoint *point, const nbCont
   }
 }
 
+/* Points in a line are those of something that can roll. Pinned, they would lag behind it and push it on. */
+static bool isFace(const nbManifold *manifold) {
+  nbWide first = nbLoad(&manifold->points[0].arm1), side = nbLoad(&manifold->points[1].arm1) - first;
+  bool spansArea = false;
+  for (int i = 2; i < manifold->count && !spansArea; i++) {
+    nbWide other = nbLoad(&manifold->points[i].arm1) - first, area = nbCross3(side, other);
+    spansArea = nbSum3(area * area) > 1e-4F * nbSum3(side * side) * nbSum3(other * other);
+  }
+  return spansArea;
+}
+
 /* Returns whether the point has found a forerunner. */
-static bool inheritFromNear(Inheritance *inheritance, int m, int i) {
+static bool inheritFromNear(Inheritance *inheritance, int m, int i, bool pins) {
   nbManifold *fresh = &inheritance->given.fresh[m];
   nbContactPoint *point = &fresh->points[i];
   dReal armSquared = nbLengthSquared(point->arm1);
@@ -154,7 +165,7 @@ static bool inheritFromNear(Inheritance *inheritance, int m, int i) {
   inheritForces(inheritance, fresh->normal, point, from);
   if (from.manifold && inheritance->hasRates) {
     inheritRates(inheritance, fresh, i, from);
-  } else if (from.manifold && inheritance->given.pins && fresh->count > 2) {
+  } else if (from.manifold && pins) {
     pin(inheritance, point, &from.manifold->points[from.point], armSquared);
   }
   return from.manifold != NULL;
@@ -166,8 +177,10 @@ static void inherit(Inheritance *inheritance) {
   memset(inheritance->given.claims, 0, (size_t)inheritance->oldCount);
   for (int m = 0; m < inheritance->given.count; m++) {
     fresh[m].knownRates = fresh[m].steadyRates = 0;
+    bool pins = inheritance->given.pins && fresh[m].count > 2 && isFace(&fresh[m]);
     for (int i = 0; i < fresh[m].count; i++) {
-      fresh[m].points[i].normalForce = inheritFromNear(inheritance, m, i) ? fresh[m].points[i].normalForce : unmatched;
+      fresh[m].points[i].normalForce =
+          inheritFromNear(inheritance, m, i, pins) ? fresh[m].points[i].normalForce : unmatched;
     }
   }
   // The load is still there when the narrow phase picks other corners of the same face.

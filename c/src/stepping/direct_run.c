@@ -1,0 +1,151 @@
+/* The direct solver's sub-steps. On the built-in pass each is swept before it is taken and collided after it, so every
+ * impact has the normal of its moment. */
+#include "stepping/island_run.h"
+
+/* A share of the step. Over a shorter time, the forces that the solver finds would be mostly rounding. */
+static const dReal briefest = 1e-5F;
+
+/* An island of n bodies may spend (n + 6) / 60 of the cap on accuracy. Only impacts take it further. */
+enum { spareBodies = 6, bodiesForWholeCap = 60 };
+
+/* The rest of the allowance is kept for the iterative solver, in case that has to finish the step. */
+static int mostWorkOf(const nbIslandRun *run) { return run->allowance - run->allowance / 8; }
+
+static bool collideAndLoad(nbIslandRun *run, bool keepsImpulses) {
+  nbOutlook outlook = {run->problem.time, nbMin(run->direct.goodSubstep, run->problem.dt), true, keepsImpulses};
+  return (!run->tracker || nbTrackContacts(run->tracker, &outlook)) && nbLoadDirect(&run->direct);
+}
+
+/* The shortest sub-step at which the work for accuracy will last until the end of the step. */
+static dReal shortestSubstep(const nbIslandRun *run) {
+  const nbWorld *world = run->solving->step->world;
+  double share = (double)world->maxWork * (run->problem.bodyCount - 1 + spareBodies) / bodiesForWholeCap;
+  double used = nbWorkSoFar(run) - run->spent, left = nbMinDouble(share, 0.7 * run->allowance - run->spent) - used;
+  double each = run->direct.substeps > 0 ? used / run->direct.substeps : 3 * used;
+  return left > each ? (dReal)(nbTimeLeft(run) * each / left) : nbTimeLeft(run);
+}
+
+/* Sets how far the bodies may drift. */
+static nbEnding lookAhead(nbIslandRun *run, dReal *time) {
+  *time = run->direct.substep;
+  if (!run->tracker) {
+    return nbEndedOnTime;
+  }
+  for (int body = 1; body < run->problem.bodyCount; body++) {
+    run->paths[body] = nbDirectTrajectory(&run->direct, body);
+  }
+  if (!nbSearchAlong(run->tracker, run->paths, *time)) {
+    return nbEndedOutOfMemory;
+  }
+  if (!nbSweeps(run->solving)) {
+    return nbEndedOnTime;
+  }
+  nbSweepAlong(run->tracker, run->paths, time);
+  if (!nbFindOutsiders(run->tracker, run->paths, *time)) {
+    return nbEndedOutOfMemory;
+  }
+  if (run->tracker->met.count > 0) {
+    return nbEndedOnOutsider;
+  }
+  *time = nbClamp(*time, nbMin(briefest * run->problem.dt, run->direct.substep), run->direct.substep);
+  return nbSenseAlong(run->tracker, run->paths, *time) ? nbEndedOnTime : nbEndedOutOfMemory;
+}
+
+static nbEnding takeSubstep(nbIslandRun *run) {
+  const nbWorld *world = run->solving->step->world;
+  nbDirect *direct = &run->direct;
+  if (nbStrikeDirect(direct) && !collideAndLoad(run, true)) {
+    return nbEndedOutOfMemory;
+  }
+  dReal longest = run->problem.dt / (dReal)nbMaxInt(world->substeps, 1), time;
+  bool isFaithful = nbKickOff(direct, nbMin(shortestSubstep(run), longest), longest);
+  nbEnding ending = direct->isSound && isFaithful ? lookAhead(run, &time) : nbEndedEarly;
+  if (ending != nbEndedOnTime) {
+    return ending;
+  }
+  nbDrift(direct, time);
+  if (!collideAndLoad(run, true) || (nbCorrectPoses(direct) && !collideAndLoad(run, true))) {
+    return nbEndedOutOfMemory;
+  }
+  nbKickIn(direct);
+
+  return nbEndedOnTime;
+}
+
+/* The iterative solver leaves joints a little open. In a loop such as a chain bridge, some rows repeat others only as
+ * long as the joints are shut. Otherwise they would take freedoms from it, by enormous forces. */
+static bool closeJoints(nbIslandRun *run) {
+  enum { mostTries = 3 };
+  bool loaded = true;
+  for (int tries = 0; loaded && tries < mostTries && !run->direct.isClosed && run->direct.isSound; tries++) {
+    nbCorrectPoses(&run->direct);
+    loaded = collideAndLoad(run, true);
+  }
+  return loaded;
+}
+
+nbEnding nbRunDirectly(nbIslandRun *run) {
+  dReal substep = run->solving->plans[run->island].effort.substep;
+  bool started = nbStartDirect(&run->direct, &run->problem, run->scratch, substep, mostWorkOf(run) - run->spent) &&
+                 collideAndLoad(run, false) && closeJoints(run);
+  nbEnding ending = started ? nbEndedOnTime : nbEndedOutOfMemory;
+  while (ending == nbEndedOnTime && nbTimeLeft(run) > 0) {
+    ending = run->direct.isSound && nbWorkSoFar(run) < mostWorkOf(run) ? takeSubstep(run) : nbEndedEarly;
+  }
+  return ending;
+}
+
+/* ---- Afterwards ---- */
+
+static nbStrain worstStrain(const nbProblem *problem) {
+  nbStrain worst = {0};
+  for (int i = 0; i < problem->contactCount + problem->jointCount; i++) {
+    const nbStrain *strain =
+        i < problem->contactCount ? &problem->contacts[i].strain : &problem->joints[i - problem->contactCount].strain;
+    worst.error = nbMax(worst.error, strain->error);
+    worst.sag = nbMax(worst.sag, strain->sag);
+  }
+  return worst;
+}
+
+/* The forces on a crushed body have no bound, and would blow it away as the iterative solver's warm start. */
+static void forgetContactForces(const nbProblem *problem) {
+  for (const nbContact *contact = problem->contacts; contact < problem->contacts + problem->contactCount; contact++) {
+    for (int i = 0; i < contact->count; i++) {
+      contact->manifold->points[i].normalForce = 0;
+      contact->manifold->points[i].frictionForce = nbVec(0, 0, 0);
+    }
+  }
+}
+
+void nbConcludeDirectRun(nbIslandRun *run, nbEnding ending) {
+  nbDirect *direct = &run->direct;
+  nbPlan *plan = &run->solving->plans[run->island];
+  if (ending == nbEndedOnTime) {
+    nbFinishDirect(direct);
+  } else if (direct->block.system.hasContradicted) {
+    forgetContactForces(&run->problem);
+  }
+  if (nbAbsDouble(direct->excess) > 2e-7 * direct->energyScale) {
+    nbCorrectEnergy(&run->problem, direct->excess);
+  }
+  nbNoteSolve(run->solving->step, &run->problem, nbSolveRigidly, direct->substeps, 0, direct->block.rows.count);
+  plan->method = direct->substeps > 0 ? nbIslandDirect : nbIslandIterative;
+  plan->substeps = direct->substeps;
+  plan->error = worstStrain(&run->problem).error;
+  plan->isPoor = direct->wantedSubstep < direct->substep / 2;
+  plan->wasDenied = plan->isPoor || nbWorkSoFar(run) >= mostWorkOf(run);
+  plan->effort.substep = direct->goodSubstep;
+}
+
+void nbJudgeDirectRun(const nbIslandRun *run, nbEnding ending) {
+  const nbDirect *direct = &run->direct;
+  double kineticShare = direct->account.atStart / nbMaxDouble(direct->energyScale, 1e-30);
+  nbDirectOutcome outcome = {.sag = worstStrain(&run->problem).sag,
+                             .work = nbWorkSoFar(run),
+                             .hasFinished = ending != nbEndedEarly,
+                             .hasDissipated = direct->hasDissipated,
+                             .isSettling = direct->isSettling,
+                             .isSlow = kineticShare > 1e-5 && kineticShare < 0.1};
+  nbJudgeDirect(run->solving, run->island, &outcome);
+}

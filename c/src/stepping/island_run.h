@@ -1,0 +1,56 @@
+/* One island's way through a step, by itself. On the built-in pass a tracker collides it again and again on the way.
+ *
+ * The direct solver takes it as far as it can. The iterative one takes the rest, in pieces. */
+#pragma once
+
+#include "solver/direct.h"
+#include "stepping/solving.h"
+
+typedef enum nbEnding {
+  nbEndedOnTime,
+  nbEndedEarly,      /* The direct solver has run out of work, or has failed to converge. */
+  nbEndedOnOutsider, /* It is about to meet bodies that are not its own. */
+  nbEndedOutOfMemory
+} nbEnding;
+
+typedef struct nbIslandRun {
+  nbSolving *solving;
+  int island;
+  bool isDirect; /* It begins with the direct solver. */
+  bool hasTriedDirect;
+  int allowance, spent; /* The second is all but what `direct` and `tracker` count. */
+  nbScratch *scratch;
+  nbProblem problem;
+  nbDirect direct;
+  nbTracker *tracker; /* NULL under a near callback. */
+  nbTrajectory *paths;
+  nbManifold *copies; /* Of the manifolds of contact joints, which the direct solver moves on by itself. */
+} nbIslandRun;
+
+static inline int nbWorkSoFar(const nbIslandRun *run) {
+  return run->spent + run->direct.block.system.work + (run->tracker ? run->tracker->work : 0);
+}
+
+static inline dReal nbTimeLeft(const nbIslandRun *run) { return run->problem.dt - run->problem.time; }
+
+/* How many bodies the island would have with those that its tracker has met. */
+int nbSizeWithOutsiders(const nbIslandRun *run);
+
+/* ---- direct_run.c ---- */
+
+/* Takes sub-steps from the start of the step. */
+nbEnding nbRunDirectly(nbIslandRun *run);
+
+/* Corrects the energy, and writes the result so far into the plan. */
+void nbConcludeDirectRun(nbIslandRun *run, nbEnding ending);
+
+/* Once the step is over, decides what the island needs in the next. */
+void nbJudgeDirectRun(const nbIslandRun *run, nbEnding ending);
+
+/* ---- piecewise_run.c ---- */
+
+/* The work of one piece, apart from its sub-steps. */
+int nbWorkOfPiece(const nbIsland *island);
+
+/* Takes the island through what is left of the step, unless it meets outsiders that it can afford to take in. */
+nbEnding nbRunPiecewise(nbIslandRun *run);
