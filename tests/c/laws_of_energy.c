@@ -27,6 +27,15 @@ LAW(aThrownThingGainsNoEnergyAndStaysAboveTheFloor, .bound = 0.01, .trials = 96,
   return isLost ? 1 : fmax(rise, 0) / energy;
 }
 
+/* It may turn by up to three radians in a step. */
+LAW(aFreeBodyKeepsItsEnergyHoweverItTumbles, .bound = 0.02, .trials = 48, .smallest = 0.01, .largest = 100,
+    .weightless = true) {
+  dBodyID body = addGhost(randomHalves(boxKind), 1, turnedAt(origin.at));
+  setMotion(body, origin.at, times(randomDirection(), randomScale(0.05, 3) / stepLength()));
+  double energy = totals().energy;
+  return energyDrift(600 * stepLength()) / energy;
+}
+
 static void addBin(double half) {
   addGround(2 * half);
   for (int side = -1; side <= 1; side += 2) {
@@ -186,7 +195,8 @@ LAW(aBodyWhoseWeightIsCancelledHovers, .bound = 0.01, .trials = 12, .smallest = 
   return lengthOf(positionOf(body));
 }
 
-RUN_TESTS(TEST(aThrownThingGainsNoEnergyAndStaysAboveTheFloor), TEST(aCrowdGainsNoEnergyAndStaysInItsBin),
-          TEST(soItIsAtAnyCapOnWork), TEST(undoingAnOverlapLeavesNoSpeed), TEST(aWeightedRollerKeepsItsEnergy),
-          TEST(aSmoothTopKeepsItsEnergy), TEST(aRollingCoinGainsNoEnergy), TEST(aHandWrittenSpringKeepsItsAmplitude),
-          TEST(aHandWrittenTorsionSpringKeepsItsAmplitude), TEST(aBodyWhoseWeightIsCancelledHovers))
+RUN_TESTS(TEST(aFreeBodyKeepsItsEnergyHoweverItTumbles), TEST(aThrownThingGainsNoEnergyAndStaysAboveTheFloor),
+          TEST(aCrowdGainsNoEnergyAndStaysInItsBin), TEST(soItIsAtAnyCapOnWork), TEST(undoingAnOverlapLeavesNoSpeed),
+          TEST(aWeightedRollerKeepsItsEnergy), TEST(aSmoothTopKeepsItsEnergy), TEST(aRollingCoinGainsNoEnergy),
+          TEST(aHandWrittenSpringKeepsItsAmplitude), TEST(aHandWrittenTorsionSpringKeepsItsAmplitude),
+          TEST(aBodyWhoseWeightIsCancelledHovers))

@@ -126,7 +126,7 @@ static void aHeapOfHullsRestsWithoutOverlap(void) {
                      : (i % 12 ? dCreateCapsule : dCreateCylinder)(rig.space, 0.3F, 0.4F);
     dBodySetDamping(addBody(&mass, geoms[i], 0.3 * (i % 3), i, 0.3 * (i % 2)), 0.01F, 0.05F);
   }
-  for (int step = 1; step <= 420; step++) {
+  for (int step = 1; step <= 600; step++) {
     run(1);
     for (int i = 0; step % 30 == 0 && i < hullCount; i++) {
       for (int k = i + 1; k <= hullCount; k++) {

@@ -144,6 +144,11 @@ bool nbMayBeSeam(nbPair *pair, int index) {
   return (closes || (isCheap && !isLoaded)) && !pair->isCustom;
 }
 
+static dReal closingTravel(const nbCollision *pass, Side at) {
+  const nbManifold *manifold = at.contact->manifold;
+  return -nbDot(nbSlip(at.contact->ends.motion, &manifold->points[0]), manifold->normal) * pass->step->dt;
+}
+
 static void smooth(const nbCollision *pass, nbContact *contacts, nbContactSource *sources, int at, const int *nextSides,
                    nbTouchCounts *counts) {
   for (int side = 0; side < 2; side++) {
@@ -153,9 +158,10 @@ static void smooth(const nbCollision *pass, nbContact *contacts, nbContactSource
       Side cover = {&contacts[(number - 1) / 2], &sources[(number - 1) / 2], (number - 1) % 2};
       if (cover.contact != seam.contact && cover.contact->count > 0 && isCovered(seam, cover)) {
         counts->narrowTests++;
+        // A sweep has not seen what lies beyond the seam, and the cover may give way. So a fast body's move is checked.
+        bool isFast = seam.source->isFast || closingTravel(pass, seam) > seam.contact->scale / 4;
         if (probe(seam, cover)) {
-          cover.source->isFast |=
-              seam.source->isFast; // The sweep ended at the seam, and has not seen what lies beyond.
+          cover.source->isFast |= isFast;
           return;
         }
       }

@@ -195,6 +195,10 @@ static Goal goalFrom(const Sweep *sweep, dReal distance) {
   if (distance > query->gap && !mayTouch) {
     return (Goal){query->gap / 4, query->gap / 2};
   }
+  if (mayTouch && distance < 0) { // Or it could work its way through, a little in each step.
+    dReal further = nbMax(query->overlap + distance, query->overlap / 4);
+    return (Goal){distance - further, further / 4};
+  }
   return (Goal){nbMin(distance, 0) - query->overlap, query->overlap / 4};
 }
 

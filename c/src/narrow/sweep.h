@@ -17,7 +17,8 @@ typedef struct nbSweepQuery {
   dReal duration;
   dReal gap;     /* Pieces meet when they come this near, and no nearer than a quarter of it. */
   dReal overlap; /* Those that start within the gap may slide along each other, and meet once they sink this much. */
-  bool mayTouch; /* Treats all pieces as if they started within the gap. */
+  bool mayTouch; /* Treats all pieces as if they started within the gap, and counts most of the overlap that they start
+                    with. */
 } nbSweepQuery;
 
 typedef struct nbSweepResult {

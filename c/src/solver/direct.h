@@ -38,6 +38,8 @@ typedef struct nbDirect {
   nbEnergyAccount account;
   double excess, energyScale; /* J: the error so far in this step, and what it is to be compared with. */
 
+  double sunkEnergy; /* J: what the iterative solver has let the bodies sink by, which may be given back. */
+
   nbVec6 *velocitiesBefore; /* By body: before the first half kick. */
   nbPlacement *placements;  /* By body: at the end of the sub-step, as last foreseen. */
   nbVec3 *spins;            /* Likewise. */

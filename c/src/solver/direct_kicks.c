@@ -235,7 +235,7 @@ bool nbKickOff(nbDirect *direct, dReal shortest, dReal longest) {
       tooLong = isTimed = true;
     }
   }
-  return excess < 4;
+  return excess < 3;
 }
 
 /* ---- The account of energy ----

@@ -171,8 +171,10 @@ bool nbCorrectPoses(nbDirect *direct) {
     nbVec6 force = nbExternalForce(block, body);
     lifting += nbDot6(&force, &block->displacements[body]);
   }
+  double owed = nbClampDouble(-lifting, 0, direct->sunkEnergy);
+  direct->sunkEnergy -= owed;
   double payable = direct->account.atStart > direct->energyScale / 16 ? 0.05 * direct->account.atStart : 0;
-  direct->excess -= nbClampDouble(lifting, -payable, payable);
+  direct->excess -= nbClampDouble(lifting + owed, -payable, payable);
   return nbDisplaceBodies(direct);
 }
 

@@ -8,7 +8,11 @@
 #include "solver/work.h"
 
 /* Long levers make the load heavier than the mass of all the bodies, and then the slack is cut. */
-static const double leastSlack = 1e-8, slackCut = 0.01;
+static const double usualSlack = 1e-4, leastSlack = 1e-8, slackCut = 0.01;
+
+/* A rigid cart on four wheels can share its weight among them in many ways. The less the slack, the more rounding
+ * decides which, until a wheel is left to spin. So where there are several contacts, the search starts with more. */
+static const double sharingSlack = 1e-2;
 
 /* Shares of the typical speed, and of a sliding contact's friction. */
 static const double speedTolerance = 1e-6, coarseTolerance = 1e-4, limitTolerance = 1e-3;
@@ -20,6 +24,12 @@ static const double disagreement = 1e-3;
 static const double memory = 0.9;
 
 enum { mostGuesses = 8, mostRounds = 40 };
+
+static double firstSlackOf(const nbSystem *system) {
+  int contacts = 0;
+  NB_EACH_ENABLED(row, system) { contacts += row->normal == 1; }
+  return contacts > 2 ? sharingSlack : usualSlack;
+}
 
 static void setGive(const nbSystem *system, nbSystemRow *row) {
   int width = nbWidthOf(row);
@@ -134,7 +144,8 @@ static Remedy remedyFor(const nbSystem *system, Residual residual, double before
   if (residual.ofOthers > 1 || residual.ofHolding <= nbMaxDouble(0.2 * before, 1)) {
     return remedyNone;
   }
-  if (residual.ofHolding > nbMaxDouble(disagreement / speedTolerance, system->speedNoise / enough)) {
+  double tolerated = system->slack > usualSlack ? coarseTolerance : disagreement;
+  if (residual.ofHolding > nbMaxDouble(tolerated / speedTolerance, system->speedNoise / enough)) {
     return remedyStiffen;
   }
   return residual.ofHolding > 0.7 * before ? remedyAccept : remedyNone;
@@ -274,7 +285,7 @@ bool nbSolveByNewton(nbSystem *system, bool roughly) {
   for (nbSystemRow *row = system->rows.items; row < system->rows.items + system->rows.count; row++) {
     row->guess = row->impulse;
   }
-  system->slack = system->slack > 0 && !roughly ? system->slack : nbFirstSlack;
+  system->slack = system->slack > 0 && !roughly ? system->slack : firstSlackOf(system);
   NB_EACH_ENABLED(row, system) {
     setGive(system, row);
     row->bound = nbPresentLimit(row);
@@ -292,7 +303,7 @@ bool nbSolveByNewton(nbSystem *system, bool roughly) {
     return true;
   }
   system->hasContradicted |= outcome == outcomeContradictory;
-  system->slack = nbFirstSlack;
+  system->slack = 0;
   restart(system);
   nbSolveByGaussSeidel(system, sweepsToGiveUp);
   return false;

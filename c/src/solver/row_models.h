@@ -20,7 +20,6 @@
 #include "solver/system.h"
 
 /* R is the system's `slack` over the mass of all the bodies, so one round leaves about that share of a row's error. */
-#define nbFirstSlack 1e-2
 
 NB_INLINE double nbGiveFor(const nbSystem *system, const nbSystemRow *row, double slack) {
   return slack * row->lever * row->lever / system->totalMass;

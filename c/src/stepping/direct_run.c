@@ -85,9 +85,11 @@ static bool closeJoints(nbIslandRun *run) {
 }
 
 nbEnding nbRunDirectly(nbIslandRun *run) {
-  dReal substep = run->solving->plans[run->island].effort.substep;
-  bool started = nbStartDirect(&run->direct, &run->problem, run->scratch, substep, mostWorkOf(run) - run->spent) &&
-                 collideAndLoad(run, false) && closeJoints(run);
+  const nbEffort *effort = &run->solving->plans[run->island].effort;
+  bool started =
+      nbStartDirect(&run->direct, &run->problem, run->scratch, effort->substep, mostWorkOf(run) - run->spent);
+  run->direct.sunkEnergy = nbMax(-effort->surplus, 0);
+  started = started && collideAndLoad(run, false) && closeJoints(run);
   nbEnding ending = started ? nbEndedOnTime : nbEndedOutOfMemory;
   while (ending == nbEndedOnTime && nbTimeLeft(run) > 0) {
     ending = run->direct.isSound && nbWorkSoFar(run) < mostWorkOf(run) ? takeSubstep(run) : nbEndedEarly;
@@ -143,9 +145,10 @@ void nbJudgeDirectRun(const nbIslandRun *run, nbEnding ending) {
   double kineticShare = direct->account.atStart / nbMaxDouble(direct->energyScale, 1e-30);
   nbDirectOutcome outcome = {.sag = worstStrain(&run->problem).sag,
                              .work = nbWorkSoFar(run),
-                             .hasFinished = ending != nbEndedEarly,
-                             .hasDissipated = direct->hasDissipated,
-                             .isSettling = direct->isSettling,
-                             .isSlow = kineticShare > 1e-5 && kineticShare < 0.1};
+                             .hasFinished = ending != nbEndedEarly &&
+                                            worstStrain(&run->problem)
+                                                .error<2 * nbTolerance, .hasDissipated = direct->hasDissipated,
+                                                       .isSettling = direct->isSettling, .isSlow = kineticShare> 1e-5 &&
+                                            kineticShare < 0.1};
   nbJudgeDirect(run->solving, run->island, &outcome);
 }

@@ -227,7 +227,7 @@ static double scaleOf(const Budget *budget) {
 }
 
 /* The kinetic energy beyond a tremor. Slower motion is small beside what the solver's springs hold, so it must neither
- * pay for what they do nor be paid. */
+ * pay for what they do nor be paid, unless it is a rattle that they keep going. */
 static double briskEnergyOf(const Budget *budget) { return nbMaxDouble(budget->kinetic - 2e-3 * budget->load, 0); }
 
 /* The solver's springs lend and borrow energy as they flex, so a gain or a loss of up to this proves nothing. */
@@ -236,8 +236,8 @@ static double playOf(const Budget *budget) {
 }
 
 /* The energy that the solver has made in this step, or if negative, that has gone. */
-static double gainOf(const Budget *budget) {
-  double payable = briskEnergyOf(budget) > 0 ? playOf(budget) + payableLift * scaleOf(budget) : 0;
+static double gainOf(const Budget *budget, bool isRattling) {
+  double payable = briskEnergyOf(budget) > 0 || isRattling ? playOf(budget) + payableLift * scaleOf(budget) : 0;
   double gain = nbMinDouble(budget->gain, budget->ownGain + payable) - budget->supplied;
   return budget->mayGain || !(nbAbsDouble(gain) < 1e30) ? 0 : gain;
 }
@@ -258,7 +258,8 @@ static bool removeExcess(const nbStep *step, const nbSolvedIsland *solved, doubl
 /* Adds the step's gain to the island's surplus, and settles all of that which goes beyond the play. */
 static bool settleEnergy(const nbStep *step, const nbSolvedIsland *solved, const Budget *budget, nbEffort *effort,
                          nbOutcome *outcome) {
-  double play = playOf(budget), scale = scaleOf(budget), gain = gainOf(budget);
+  double play = playOf(budget), scale = scaleOf(budget),
+         gain = gainOf(budget, budget->dissipates || effort->lossTimer > 0);
   // A blow or a slide that began in the last step may end in this one.
   bool mayLose = budget->mayLose || budget->dissipates || effort->lossTimer == nbLossMemory;
   effort->lossTimer = budget->dissipates ? nbLossMemory : effort->lossTimer - (effort->lossTimer > 0);
@@ -268,6 +269,9 @@ static bool settleEnergy(const nbStep *step, const nbSolvedIsland *solved, const
   double mostSurplus = play / 8;
   double surplus = (forgets ? nbClampDouble(effort->surplus, -play, mostSurplus) : effort->surplus) + gain;
   surplus = forgets ? nbMaxDouble(surplus, -play) : surplus;
+  if (outcome->hasImpact && briskEnergyOf(budget) == 0) { // What a rattle loses is gone, however little it is.
+    surplus = nbMaxDouble(surplus, mostSurplus);
+  }
   double kept = nbClampDouble(surplus, -play, mostSurplus), excess = surplus - kept;
   outcome->isLossless = !budget->dissipates && effort->lossTimer == 0;
   outcome->energyError = scale > 0 ? nbMaxDouble((mayLose ? gain : nbAbsDouble(gain)) - play, 0) / scale : 0;

@@ -4,10 +4,10 @@
 #include "stepping/island_run.h"
 
 /* In a whole step. Slow bodies get several too, since they may be about to be jerked. */
-enum { leastPieces = 6, mostPieces = 16 };
+enum { leastPieces = 6, mostPieces = 24 };
 
 /* The most that a geom should travel in one piece, as a share of its scale. */
-static const dReal longestTravel = 1;
+static const dReal longestTravel = 0.5F;
 
 int nbWorkOfPiece(const nbIsland *island) {
   return nbWorkOfSetUp + 2 * nbWorkOfSubstep(island) +

@@ -17,7 +17,8 @@ static const dReal jointTolerance = 0.002F;
 
 static const dReal greatMassRatio = 20;
 
-/* In rad/s. The iterative solver's error in the angular momentum of jointed bodies grows with the square of their spin.
+/* In rad/s. The iterative solver's error in angular momentum grows with the square of the spin, and lasts where there
+ * are joints or nothing slides.
  */
 static const dReal slowSpin = 1;
 
@@ -151,7 +152,8 @@ static nbNeed needForDirect(const nbIsland *island, dReal dt, nbPlan *plan, cons
   }
   bool isPoor = outcome->error > severe * tolerance || outcome->curve > tolerance / 2 ||
                 outcome->energyError > share * energyTolerance;
-  bool swings = island->joints.count > 0 && island->bodies.count <= nbSmallIsland && outcome->fastestSpin > slowSpin;
+  bool swings = (island->joints.count > 0 || outcome->isLossless) && island->bodies.count <= nbSmallIsland &&
+                outcome->fastestSpin > slowSpin;
   bool strikes = outcome->hasImpact && outcome->isMoving && island->bodies.count <= nbSmallIsland;
   bool isMild = swings || strikes || outcome->jointSag > share * jointTolerance ||
                 ((isPoor || outcome->hasStrayed) && island->bodies.count <= mostTracked);
