@@ -9,7 +9,7 @@ JOBS=${NESTBOX_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 WASM_CFLAGS="-std=c17 -msimd128 -matomics -mbulk-memory -mnontrapping-fptoint -ffp-contract=off -fno-math-errno \
 -fno-slp-vectorize -fno-vectorize \
 -Wall -Wextra -Werror -Ic/include -Ic/src"
-WASM_LDFLAGS="-Os -msimd128 -mbulk-memory -mnontrapping-fptoint --no-entry -sSTANDALONE_WASM -sIMPORTED_MEMORY \
+WASM_LDFLAGS="-O3 -msimd128 -mbulk-memory -mnontrapping-fptoint --no-entry -sSTANDALONE_WASM -sIMPORTED_MEMORY \
 -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB -sINITIAL_MEMORY=4MB -sSTACK_SIZE=1MB -sABORTING_MALLOC=0 -sFILESYSTEM=0 \
 -sMALLOC=emmalloc -Wl,--wrap=emscripten_resize_heap"
 

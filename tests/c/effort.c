@@ -82,8 +82,8 @@ static void manyNeedyIslandsKeepToTheCap(void) {
 
 static void aBadCapIsRefused(void) {
   begin(builtIn);
-  CHECK_ERROR(nbWorldSetMaxWork(rig.world, -1), "work");
-  CHECK_ERROR(nbWorldSetMaxWork(rig.world, nbLargestMaxWork + 1), "work");
+  CHECK_ERROR(nbWorldSetMaxWork(rig.world, -1), "must be from");
+  CHECK_ERROR(nbWorldSetMaxWork(rig.world, 2 * nbLargestMaxWork), "must be from");
   CHECK_EQUAL(nbWorldGetMaxWork(rig.world), nbDefaultMaxWork);
 }
 

@@ -66,7 +66,8 @@ nbPlacedPair nbPlaceForManifold(nbPair *pair, int manifold) {
 
 /* ---- Patches ---- */
 
-static int collide(const nbPlacedPair *placed, dReal margin, nbNarrowHint *hint, nbTrace *probe, nbPatch *patches) {
+static int collide(const nbPlacedPair *placed, dReal margin, nbNarrowHint *hint, nbTrace *probe, dReal *clearance,
+                   nbPatch *patches) {
   nbGeom *const *geoms = placed->pair->geoms;
   nbShape planes[2];
   const nbShape *shapes[2] = {&geoms[0]->shape, &geoms[1]->shape};
@@ -85,12 +86,13 @@ static int collide(const nbPlacedPair *placed, dReal margin, nbNarrowHint *hint,
                          .margin = margin,
                          .maxPoints = nbMaxManifoldPoints,
                          .hint = hint,
-                         .probe = probe};
+                         .probe = probe,
+                         .clearance = clearance};
   return nbCollideForPass(geoms[0], geoms[1], &query, placed->origin, patches, nbMostPatches);
 }
 
 int nbFindPatches(const nbPlacedPair *placed, dReal margin, nbNarrowHint *hint, nbPatch *patches) {
-  return collide(placed, margin, hint, NULL, patches);
+  return collide(placed, margin, hint, NULL, NULL, patches);
 }
 
 /* Across a gap each arm ends on its own body, where the touch will be. A sphere's point is known exactly, and the
@@ -134,8 +136,9 @@ void nbReadPatch(const nbPlacedPair *placed, const nbPatch *patch, nbManifold *m
 typedef struct Measurement {
   nbPlacedPair placed;
   dReal duration;
-  dReal nearGap; /* m: points within this are kept, whatever they do. */
-  bool isSwept;  /* Somebody sweeps for what the others leave out. */
+  dReal nearGap;   /* m: points within this are kept, whatever they do. */
+  dReal clearance; /* m: the two are at least so far apart. */
+  bool isSwept;    /* Somebody sweeps for what the others leave out. */
   int count;
   nbPatch patches[2 * nbMostPatches];
   nbManifold fresh[2 * nbMostPatches];
@@ -174,8 +177,8 @@ NB_INLINE bool keepsPoint(const Measurement *measurement, const nbPatch *patch, 
 NB_INLINE void addManifolds(Measurement *measurement, dReal margin, nbNarrowHint *hint) {
   nbPatch *found = measurement->patches + measurement->count;
   int kept = measurement->count;
-  for (const nbPatch *patch = found, *end = found + collide(&measurement->placed, margin, hint, NULL, found);
-       patch < end; patch++) {
+  int patches = collide(&measurement->placed, margin, hint, NULL, &measurement->clearance, found);
+  for (const nbPatch *patch = found; patch < found + patches; patch++) {
     nbManifold *manifold = &measurement->fresh[kept];
     int count = nbMinInt(patch->count, nbMaxManifoldPoints), points = 0;
     bool touches = false;
@@ -255,7 +258,7 @@ static void traceInside(nbTrace *trace, nbPair *pair, dReal margin, nbNarrowHint
   if (nbTraceFocusedOn(trace, pair->geomIds[0], pair->geomIds[1])) {
     nbPatch patches[nbMostPatches];
     nbPlacedPair placed = {.pair = pair, .poses = {*pair->geoms[0]->pose, *pair->geoms[1]->pose}};
-    collide(&placed, margin, &hint, trace, patches);
+    collide(&placed, margin, &hint, trace, NULL, patches);
   }
 }
 
@@ -297,6 +300,7 @@ bool nbMeasurePair(const nbStep *step, nbPair *pair, const nbOutlook *outlook, d
   measurement.nearGap = (outlook->isPrecise ? 1.5F * nbNearGap : nbRestingGap) * pair->scale;
   measurement.isSwept = foresees || (sweeps && outlook->isPrecise);
   measurement.count = 0;
+  measurement.clearance = 0;
 
   dReal margin = senses ? 0 : nbRestingGap * pair->scale + nbMin(travel, nbSpeculativeReach * pair->scale);
   if (trace) {
@@ -305,6 +309,7 @@ bool nbMeasurePair(const nbStep *step, nbPair *pair, const nbOutlook *outlook, d
   addManifolds(&measurement, margin, &pair->hint);
   counts->narrowTests++;
   pair->firstForeseen = measurement.count;
+  pair->slack = measurement.count == 0 && !senses ? measurement.clearance - nbRestingGap * pair->scale : 0;
   pair->isFast = false;
   if (foresees) {
     addForeseen(&measurement, outlook, trace, counts);

@@ -141,7 +141,8 @@ int nbFindPatches(const nbPlacedPair *placed, dReal margin, nbNarrowHint *hint, 
 /* Sets a manifold's normal, and its points' arms and separations. */
 void nbReadPatch(const nbPlacedPair *placed, const nbPatch *patch, nbManifold *manifold);
 
-/* Replaces the manifolds by what the narrow phase finds, and by what a sweep finds if the two are fast. */
+/* Replaces the manifolds by what the narrow phase finds, and by what a sweep finds if the two are fast. It sets the
+ * slack to how far they may move before they are near. */
 bool nbMeasurePair(const nbStep *step, nbPair *pair, const nbOutlook *outlook, dReal travel, nbTrace *trace,
                    nbTouchCounts *counts);
 

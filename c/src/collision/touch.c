@@ -110,13 +110,12 @@ NB_INLINE bool update(const nbStep *step, nbPair *pair, const nbMotion *first, c
   pair->offset = offset;
   pair->residual = residual;
   pair->rotations[1] = rotation2;
-  pair->slack = 0;
   if (!nbMeasurePair(step, pair, outlook, travel, trace, counts)) {
+    pair->slack = 0;
     return false;
   }
-  if (!(pair->flags & nbContactSensor) && pair->firstForeseen == pair->count && !pair->isFast) {
-    pair->slack = (outlook->isPrecise ? preciseTravel : recycledTravel) * pair->scale;
-  }
+  bool lasts = !(pair->flags & nbContactSensor) && pair->firstForeseen == pair->count && !pair->isFast;
+  pair->slack = lasts ? nbMax(pair->slack, (outlook->isPrecise ? preciseTravel : recycledTravel) * pair->scale) : 0;
   return true;
 }
 

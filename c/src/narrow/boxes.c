@@ -251,6 +251,7 @@ int nbCollideBoxes(const nbNarrowQuery *query, nbPatch *patch) {
   separations[0] = faceSeparations(&views[0], &views[1]);
   separations[1] = faceSeparations(&views[1], &views[0]);
   dReal faceA = greatestOf(separations[0]), faceB = greatestOf(separations[1]), face = nbMax(faceA, faceB);
+  nbNoteClearance(query, face);
   if (!(face <= query->margin)) {
     if (query->probe) {
       probeAxes(query, separations, 2, 3 * (faceB > faceA) + greatestLane(separations[faceB > faceA]));
@@ -275,6 +276,7 @@ int nbCollideBoxes(const nbNarrowQuery *query, nbPatch *patch) {
   if (query->probe) {
     probeAxes(query, separations, 5, 3 * row + lane);
   }
+  nbNoteClearance(query, nbMax(face, edge));
   if (edge > query->margin) {
     return 0;
   }

@@ -106,9 +106,10 @@ int nbCollideShapes(const nbNarrowQuery *query, nbPatch *patches, int capacity) 
     return collideInOrder(query, first, second, patches, capacity);
   }
   nbTriangleFilter filter = {keepsSwappedTriangle, keepsSwappedHit, (void *)query->filter};
-  nbNarrowQuery swapped = {query->shape2, query->shape1, query->pose2,
-                           query->pose1,  query->margin, query->maxPoints,
-                           query->hint,   query->probe,  query->filter ? &filter : NULL};
+  nbNarrowQuery swapped = {query->shape2,   query->shape1, query->pose2,
+                           query->pose1,    query->margin, query->maxPoints,
+                           query->hint,     query->probe,  query->filter ? &filter : NULL,
+                           query->clearance};
   int probed = query->probe ? query->probe->count : 0;
   int count = collideInOrder(&swapped, second, first, patches, capacity);
   for (nbPatch *patch = patches; patch < patches + count; patch++) {

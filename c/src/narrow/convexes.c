@@ -147,6 +147,7 @@ int nbCollideConvexes(const nbNarrowQuery *query, nbPatch *patch) {
   if (query->probe) {
     nbProbeAxis(query->probe, placed.pair.frame, nbAxisOther | nbAxisChosen, gap.normal, gap.distance, gap.point);
   }
+  nbNoteClearance(query, gap.distance);
   return gap.distance <= query->margin ? spread(query, &placed.pair, &gap, patch) : 0;
 }
 

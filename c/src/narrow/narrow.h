@@ -39,7 +39,14 @@ typedef struct nbNarrowQuery {
   nbNarrowHint *hint; /* NULL for dCollide, whose answer depends on its arguments alone. */
   nbTrace *probe;     /* If not NULL, receives nbTraceAxis, nbTraceSimplex, nbTraceClip and nbTracePoint records. */
   const nbTriangleFilter *filter; /* May be NULL. */
+  dReal *clearance; /* If not NULL, a test of two convex solids may write here how far apart they are at least. */
 } nbNarrowQuery;
+
+static inline void nbNoteClearance(const nbNarrowQuery *query, dReal clearance) {
+  if (query->clearance) {
+    *query->clearance = clearance;
+  }
+}
 
 /* Writes up to `capacity` patches, keeping the deepest, and returns their count. Convex pairs give one at most. */
 int nbCollideShapes(const nbNarrowQuery *query, nbPatch *patches, int capacity);

@@ -11,6 +11,7 @@ static inline int touchBalls(const nbNarrowQuery *query, nbVec3 first, dReal fir
                              dReal secondRadius, nbVec3 fallback, nbPatch *patch) {
   nbNearness near = nbNearOrigin(nbSub(first, second), fallback);
   dReal depth = firstRadius + secondRadius - near.distance;
+  nbNoteClearance(query, -depth);
   return nbTouchAt(query, near.normal, nbAddScaled(first, near.normal, depth / 2 - firstRadius), depth, patch);
 }
 
@@ -28,12 +29,14 @@ int nbCollideSphereWithPrimitive(const nbNarrowQuery *query, nbPatch *patch) {
     nbNearness near = nbNearOrigin(nbVec(local.x, local.y, local.z - nbClamp(local.z, -half, half)), nbVec(1, 0, 0));
     nbVec3 normal = nbVectorToWorld(pose, near.normal);
     dReal depth = radius + other->capsule.radius - near.distance;
+    nbNoteClearance(query, -depth);
     return nbTouchAt(query, normal, nbAddScaled(centre, normal, depth / 2 - radius), depth, patch);
   }
   nbNearness near = other->type == dBoxClass
                         ? nbNearBox(local, other->box.half)
                         : nbNearCylinder(local, other->cylinder.radius, other->cylinder.halfLength);
   nbVec3 normal = nbVectorToWorld(pose, near.normal);
+  nbNoteClearance(query, near.distance - radius);
   // On the solid, as in ODE; but across a gap on the sphere, so that friction has the right lever.
   return nbTouchAt(query, normal, nbAddScaled(centre, normal, -nbClamp(near.distance, 0, radius)),
                    radius - near.distance, patch);
@@ -48,6 +51,7 @@ int nbCollideCapsules(const nbNarrowQuery *query, nbPatch *patch) {
   nbNearestBetweenSegments(&a, &b, &alongA, &alongB);
   nbVec3 onA = nbAlong(&a, alongA), across = nbCross(a.axis, b.axis);
   nbNearness near = nbNearOrigin(nbSub(onA, nbAlong(&b, alongB)), across);
+  nbNoteClearance(query, near.distance - radiusA - radiusB);
   bool sideBySide = nbLengthSquared(across) < 0.09F;
   if (near.distance <= 1e-5F * (a.half + b.half)) { // The axes meet, and their offset is only rounding.
     near.normal = nbLengthSquared(across) > 1e-8F ? nbNormalizeOr(across, across) : nbAxis(query->pose1, 0);

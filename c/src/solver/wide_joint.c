@@ -419,13 +419,13 @@ NB_INLINE void solve(const nbIterative *solver, Batch *batch, Shape shape, dReal
 
 static Shape shapeOf(const Batch *batch) { return (Shape){batch->lockCount, batch->rowCount, true}; }
 
-/* Adds the impulses that the rows hold, times `sign`, to the report. */
-static void report(Batch *batch, dReal sign) {
-  nbWide impulses[mostLocks + nbMaxJointRows];
-  findGivenImpulses(batch, shapeOf(batch), impulses);
-  for (int at = 0; at < batch->rowCount; at++) {
-    addScaled(&batch->report->sum, &batch->report->given[at], impulses[at] * sign);
+/* Adds impulses along the rows, as the joints gave them, to the report. */
+NB_INLINE void report(Batch *batch, Shape shape, const nbWide *impulses) {
+  Jacobian sum = batch->report->sum;
+  for (int at = 0; at < shape.rowCount; at++) {
+    addScaled(&sum, &batch->report->given[at], impulses[at]);
   }
+  batch->report->sum = sum;
 }
 
 static void loadPivot(const nbJointLink *link, nbWide anchors[2], nbWide *offset) {
@@ -512,31 +512,32 @@ NB_INLINE void addToStarts(const nbIterative *solver, const int *index, nbWide3 
 }
 
 /* The next kick must carry the impulses along the new rows, so the difference is written into this one's start. */
-NB_INLINE void followBodies(const nbIterative *solver, Batch *batch, Shape shape) {
-  nbWide impulses[mostLocks + nbMaxJointRows];
+NB_INLINE void followBodies(const nbIterative *solver, Batch *batch, Shape shape, const nbWide *impulses) {
   Jacobian difference = {0};
-  if (batch->report) { // So far the impulses have acted along the old rows. Only what changes acts along the new.
-    report(batch, 1);
-  }
-  findGivenImpulses(batch, shape, impulses);
   addImpulses(batch, shape, &difference, 1);
   rebuildAs(solver, batch, shape, false);
   setGivenImpulses(batch, shape, impulses);
   addImpulses(batch, shape, &difference, -1);
   addToStarts(solver, batch->target[0], nbWideScale(difference.linear, batch->inverseMasses[0]), difference.angular1);
   addToStarts(solver, batch->target[1], nbWideScale(difference.linear, -batch->inverseMasses[1]), difference.angular2);
-  if (batch->report) {
-    report(batch, -1);
-  }
 }
 
 NB_INLINE void solveStage(const nbIterative *solver, Batch *batch, Shape shape, nbSolverStage stage) {
+  nbWide before[mostLocks + nbMaxJointRows], after[mostLocks + nbMaxJointRows];
   if (stage == nbStageRelax) {
-    followBodies(solver, batch, shape);
+    findGivenImpulses(batch, shape, before);
+    if (batch->report) { // So far the impulses have acted along the old rows. Only what changes acts along the new.
+      report(batch, shape, before);
+    }
+    followBodies(solver, batch, shape, before);
   }
   solve(solver, batch, shape, stage == nbStageRelax ? 1 : solver->kickGrowth, stage == nbStagePush);
   if (stage != nbStagePush && batch->report) {
-    report(batch, 1);
+    findGivenImpulses(batch, shape, after);
+    for (int at = 0; stage == nbStageRelax && at < shape.rowCount; at++) {
+      after[at] -= before[at];
+    }
+    report(batch, shape, after);
   }
 }
 

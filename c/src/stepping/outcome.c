@@ -276,7 +276,8 @@ static bool settleEnergy(const nbStep *step, const nbSolvedIsland *solved, const
   outcome->isLossless = !budget->dissipates && effort->lossTimer == 0;
   outcome->energyError = scale > 0 ? nbMaxDouble((mayLose ? gain : nbAbsDouble(gain)) - play, 0) / scale : 0;
   outcome->isMoving = briskEnergyOf(budget) > 0;
-  outcome->energyChange = scale > 0 && outcome->isMoving && !budget->mayLose ? nbAbsDouble(gain) / scale : 0;
+  double change = nbMinDouble(nbAbsDouble(gain), nbAbsDouble(budget->ownGain - budget->supplied)); // Not by sinking in.
+  outcome->energyChange = scale > 0 && outcome->isMoving && !budget->mayLose ? change / scale : 0;
   if (excess != 0 && !removeExcess(step, solved, &excess)) {
     return false;
   }
@@ -303,7 +304,9 @@ bool nbConcludeSolve(nbSolving *solving, const nbSolvedIsland *solved, const nbC
     const nbBody *body = step->world->awake.items[at];
     addEnergy(&budget, body, &solved->energies[step->bodies[at].index], gravity);
     outcome->hasSampledForce |= (body->motion.flags & nbMotionSampled) != 0;
-    squaredSpin = nbMax(squaredSpin, nbLengthSquared(nbSpinOf(&body->motion)));
+    if (island->joints.count > 0 || nbTumbles(&body->motion)) {
+      squaredSpin = nbMax(squaredSpin, nbLengthSquared(nbSpinOf(&body->motion)));
+    }
     lightest = nbMin(lightest, body->mass);
     heaviest = nbMax(heaviest, body->mass);
     mass += body->mass;

@@ -103,7 +103,7 @@ typedef struct nbOutcome {
                  1]; /* Those that would sag by more than nbCrowdTolerance, by the count of doublings. */
   dReal jointSag;
   dReal massRatio;     /* Of its heaviest body to its lightest. */
-  dReal fastestSpin;   /* In rad/s. */
+  dReal fastestSpin;   /* In rad/s. A loose body with the same inertia about every axis does not count. */
   dReal curve;         /* The most that a turning body may have sunk into a contact unnoticed. */
   double energyChange; /* As a share of the kinetic energy, before any correction. */
   double energyError;  /* The part of that which neither friction nor the solver's springs explain. */
