@@ -15,9 +15,9 @@ WASM_LDFLAGS="-O3 -msimd128 -mbulk-memory -mnontrapping-fptoint --no-entry -sSTA
 
 # What runs in every step is optimised for speed, and the rest for size.
 WASM_HOT='^c/src/(narrow/(boxes|clip|cloud|collide|convex|convexes|epa|gjk|nearest|plane|round|surface)|'\
-'solver/(cholesky|colouring|contact_batches|flight|newton|solver_bodies|wide.*)|space/(collide|hash|repair|tree)|'\
+'solver/(cholesky|colouring|contact_batches|joint_batches|flight|newton|solver_bodies|wide.*)|space/(collide|hash|repair|tree)|'\
 'collision/(measure|pass|touch|walk)|shape/(shape|mesh_tree)|world/(cache|contact_joints|finish|islands|renew|reports)|'\
-'stepping/(outcome|problems)|base/(sort|team|trace)|geom/(collide|geom)|joint/group)\.c$'
+'stepping/(outcome|problems|straying)|base/(sort|team|trace)|geom/(collide|geom)|joint/group)\.c$'
 
 usage() {
   cat <<'TEXT'

@@ -41,7 +41,7 @@ test("the walk goes through a step and back, with the pair selected and its line
   await app.tab("Step");
   await app.steps(5);
   const stops = [];
-  for (let i = 0; i < 8; i++) {
+  for (let i = 0; i < 9; i++) {
     await page.keyboard.press("]");
     stops.push([
       await page.getByRole("option", { selected: true }).locator("code").textContent(),
@@ -55,6 +55,7 @@ test("the walk goes through a step and back, with the pair selected and its line
     "dCollide(box, floor)",
     "dJointCreateContact × 4",
     "Solve",
+    "Island of box",
     "Integrate",
     "dJointGroupEmpty",
   ]);
@@ -66,10 +67,11 @@ test("the walk goes through a step and back, with the pair selected and its line
     "dJointCreateContact",
     "dWorldQuickStep",
     "dWorldQuickStep",
+    "dWorldQuickStep",
     "dJointGroupEmpty",
   ];
   for (const [i, name] of functions.entries()) expect(stops[i][1]).toContain(`${name}(`);
-  for (let i = 0; i < 4; i++) await page.keyboard.press("[");
+  for (let i = 0; i < 5; i++) await page.keyboard.press("[");
   await app.button("JS").click();
   await expect(page.locator("pre mark")).toContainText("a.collide(b)");
   await expect(page.getByRole("treeitem", { selected: true })).toHaveText(["floor", "box"]);

@@ -190,7 +190,7 @@ test("each overlay draws something of its own, and the themes differ", async ({ 
   await app.button("Overlays").click();
   await page.getByRole("menuitemcheckbox", { name: "Trails" }).click();
   await page.keyboard.press("Escape");
-  await app.steps(15);
+  await app.steps(45);
   await app.steps(10);
   await app.button("Overlays").click();
   const pictures = [await picture()];

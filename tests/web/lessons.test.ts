@@ -191,7 +191,8 @@ describe("the tasks", () => {
 describe("a right answer counts wherever the other sliders stand", () => {
   test.each([1, 10])("for a drum of %i kg", async (mass) => {
     const figure = await sharedFigure("06-contact-joints/joints");
-    const done = async (limit) => (await runFigure(figure, { "bodies.drum.mass": mass, "parameters.limit": limit })).done;
+    const done = async (limit) =>
+      (await runFigure(figure, { "bodies.drum.mass": mass, "parameters.limit": limit })).done;
     expect([await done(2), await done(3)]).toEqual([false, true]);
   });
 
@@ -244,7 +245,10 @@ describe("the scenes show what their text says", () => {
 
   test("the chain does not stretch with the default cap on work, nor under dWorldStep", async () => {
     for (const mass of [1, 50, 100]) {
-      const { lines, element } = await run("08-erp-and-cfm/steppers", { "world.maxWork": 300_000, "bodies.load.mass": mass });
+      const { lines, element } = await run("08-erp-and-cfm/steppers", {
+        "world.maxWork": 300_000,
+        "bodies.load.mass": mass,
+      });
       expect(Math.max(...lines[0])).toBeLessThan(0.01);
       expect(element.inspect().stats.cappedIslands).toBe(0);
     }

@@ -56,7 +56,10 @@ function findOwner(scene: format.Scene, address: string): [Owner, string[]] {
   const [root, ...keys] = address.split(".");
   if (!ROOTS.includes(root)) refuse(address, root, ROOTS);
   if (root === "world" || root === "surface")
-    return [{ name: root, path: [root], schema: root === "world" ? format.worldSchema : format.sceneSurfaceSchema }, keys];
+    return [
+      { name: root, path: [root], schema: root === "world" ? format.worldSchema : format.sceneSurfaceSchema },
+      keys,
+    ];
   const owners = OWNERS[root](scene);
   for (let count = keys.length; count > 0; count--) {
     const owner = owners.find(({ name }) => name === keys.slice(0, count).join("."));

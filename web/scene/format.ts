@@ -287,7 +287,13 @@ export const contactLabelSchema = f.record({
 export const sceneSchema = f.record({
   $schema: v.optional(v.string("must be the address of a JSON Schema, in quotes")),
   version: v.literal(FORMAT_VERSION),
-  ...f.optional({ title: f.text(), description: f.text(), world: worldSchema, surface: sceneSurfaceSchema, bodies: list }),
+  ...f.optional({
+    title: f.text(),
+    description: f.text(),
+    world: worldSchema,
+    surface: sceneSurfaceSchema,
+    bodies: list,
+  }),
   space: v.unknown(),
   ...f.optional({
     joints: list,

@@ -8,9 +8,9 @@
 extern "C" {
 #endif
 
-/* dWorldStep solves an island of up to this many rows directly, and a larger one as dWorldQuickStep would. A joint has
- * a row for each freedom that it removes, each motor and each stop that is reached; a contact has one, and one more for
- * each direction of friction. */
+/* dWorldStep solves an island of up to this many rows directly, and a larger one by dWorldQuickStep's iterative solver.
+ * A joint has a row for each freedom that it removes, each motor and each stop that is reached; a contact has one, and
+ * one more for each direction of friction. */
 enum { nbMaxExactRows = 1024 };
 
 /* The ERP and CFM with which any joint but a contact holds together. Until they are set, a joint follows its world's;

@@ -60,7 +60,7 @@ int nbWorldGetSubsteps(dWorldID world);
 
 /* The cap on the work that one step may add to that least, for islands whose error is too large. Work is counted and
  * not timed, so it is the same on every machine: one contact point for one sub-step is 1. At the cap, islands get
- * softer or lose energy. With 0, every island gets just the least. */
+ * softer or lose energy. With 0, every island gets just the least, and a little for its bounces. */
 enum { nbDefaultMaxWork = 300000, nbLargestMaxWork = 100000000 };
 void nbWorldSetMaxWork(dWorldID world, int work);
 int nbWorldGetMaxWork(dWorldID world);

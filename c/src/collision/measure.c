@@ -31,7 +31,7 @@ NB_INLINE void placeNow(nbPlacedPair *placed, nbPair *pair, dReal time) {
   }
 }
 
-/* Within a step, only a body that is held has its contacts measured again. */
+/* A pair that is measured within a step is in an island, so its weight is taken to be borne. */
 static void foresee(const nbPair *pair, nbVec3 origin, dReal time, nbMovingShape shapes[2]) {
   for (int side = 0; side < 2; side++) {
     const nbBody *body = pair->geoms[side]->body;

@@ -81,7 +81,7 @@ static inline dReal nbGeomRounding(const nbGeom *geom) {
 /* As such a fraction: how far a geom at rest looks for contacts. */
 #define nbRestingReach 0.02F
 
-/* As such a fraction: with sweeping off, the farthest that a contact is looked for ahead. Beyond that, it could stop a
+/* As such a fraction: the farthest ahead that a contact is looked for without a sweep. Beyond that, it could stop a
  * body that would have passed by. */
 #define nbSpeculativeReach 0.75F
 

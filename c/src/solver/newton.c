@@ -1,8 +1,9 @@
 /* The direct solver: Newton's method on the bodies' velocities; see row_models.h.
  *
- * The hard part is to know which rows hold. A guess from the last impulses, revised after each solve, is nearly always
- * right within a few rounds. After each, the anchors move to the impulses found, and the limits of friction follow the
- * normal impulses. If the guess keeps changing, a slower search takes over, which needs none. */
+ * The hard part is to know which rows hold: which contacts press, and which friction sticks. A guess from the last
+ * impulses, revised after each solve, is nearly always right within a few rounds. After each, the anchors move to the
+ * impulses found, and the limits of friction follow the normal impulses. If the guess keeps changing, a slower search
+ * takes over, which needs none. */
 #include "solver/row_models.h"
 
 #include "solver/work.h"

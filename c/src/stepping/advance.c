@@ -10,7 +10,7 @@ static int leastSubsteps(const nbWorld *world, dReal dt) {
   return world->substeps ? world->substeps : (int)nbClamp(wanted, 1, mostUsualSubsteps);
 }
 
-/* The stages that can run out of memory come before those that cannot be taken back. */
+/* The arrays are for the last stages, which cannot be taken back and so must not run out of memory. */
 typedef struct Stepping {
   nbSolving solving;
   nbMotion **free;

@@ -135,8 +135,8 @@ void nbConcludeDirectRun(nbIslandRun *run, nbEnding ending) {
   plan->method = direct->substeps > 0 ? nbIslandDirect : nbIslandIterative;
   plan->substeps = direct->substeps;
   plan->error = worstStrain(&run->problem).error;
-  plan->isPoor = direct->wantedSubstep < direct->substep / 2;
-  plan->wasDenied = plan->isPoor || nbWorkSoFar(run) >= mostWorkOf(run);
+  plan->isPoor = plan->error > nbTolerance || nbAbsDouble(direct->excess) > nbTolerance * direct->energyScale;
+  plan->wasDenied = direct->wantedSubstep < direct->substep / 2 || nbWorkSoFar(run) >= mostWorkOf(run);
   plan->effort.substep = direct->goodSubstep;
 }
 

@@ -12,7 +12,7 @@ enum { nbSmallIsland = 12 };
 
 typedef enum nbNeed {
   nbNeedNone,
-  nbNeedMild, /* A few of these are met in each step. */
+  nbNeedMild, /* It is met only while a small share of the cap lasts. */
   nbNeedUrgent
 } nbNeed;
 
@@ -123,8 +123,30 @@ typedef struct nbOutcome {
 bool nbConcludeSolve(nbSolving *solving, const nbSolvedIsland *solved, const nbContactSource *sources,
                      nbOutcome *outcome);
 
+/* ---- energy_check.c ---- */
+
+/* In joules, summed over the island. */
+typedef struct nbEnergyBudget {
+  double kinetic, gain, ownGain;
+  double supplied; /* By motors, springs and moving supports: no less than this. */
+  double stored;   /* In the solver's own springs. */
+  double load;     /* The work of the outside forces over the sizes of their bodies. */
+  bool dissipates; /* Friction or a blow has acted. */
+  bool mayLose, mayGain;
+} nbEnergyBudget;
+
+/* Puts the energy right, and sets what the outcome says of it. */
+bool nbSettleEnergy(const nbStep *step, const nbSolvedIsland *solved, const nbEnergyBudget *budget, nbEffort *effort,
+                    nbOutcome *outcome);
+
 /* Takes energy out of an island that has been solved as a problem of its own, or puts a little back. */
 void nbCorrectEnergy(const nbProblem *problem, double excess);
+
+/* ---- straying.c ---- */
+
+/* Marks the bodies whose moves need checking, and sets what the outcome says of them. */
+void nbMeasureStraying(const nbSolving *solving, const nbSolvedIsland *solved, const nbContactSource *sources,
+                       nbOutcome *outcome);
 
 typedef nbArray(nbUncheckedMove) nbUncheckedMoves;
 
