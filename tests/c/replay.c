@@ -154,7 +154,7 @@ static void theTraceHoldsTheWeightOfARestingBox(void) {
     nbTraceStart(nbContextGetCurrent(), 0);
     run(1);
     nbTraceStop(nbContextGetCurrent());
-    int count, kinds[nbTraceGroupEmpty + 1] = {0};
+    int count, kinds[nbTraceIsland + 1] = {0};
     const nbTraceRecord *records = nbTraceGetRecords(nbContextGetCurrent(), &count);
     double weight = 0;
     for (const nbTraceRecord *record = records; record < records + count; record++) {
@@ -171,6 +171,7 @@ static void theTraceHoldsTheWeightOfARestingBox(void) {
     CHECK(kinds[nbTraceContact] == 4 && kinds[nbTraceImpulse] == 4 && kinds[nbTraceResponse] == 4);
     CHECK_EQUAL(kinds[nbTraceContactJoint], path == callback ? 4 : 0);
     CHECK_EQUAL(kinds[nbTraceGroupEmpty], path == callback);
+    CHECK_EQUAL(kinds[nbTraceIsland], 1);
   }
 }
 

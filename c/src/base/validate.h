@@ -2,22 +2,21 @@
 #pragma once
 
 #include <stdbool.h>
-
-#ifdef NB_VALIDATE
-
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef NB_VALIDATE
 enum { nbValidating = true };
-
-#define nbAssert(condition)                                                                                            \
-  ((condition) ? (void)0                                                                                               \
-               : ((void)fprintf(stderr, "%s:%d: broken invariant: %s\n", __FILE__, __LINE__, #condition), abort()))
-
 #else
-
 enum { nbValidating = false };
-
-#define nbAssert(condition) ((void)sizeof(condition))
-
 #endif
+
+static inline void nbCheckInvariant(bool holds, const char *file, int line, const char *text) {
+  if (nbValidating && !holds) {
+    (void)fprintf(stderr, "%s:%d: broken invariant: %s\n", file, line, text);
+    abort();
+  }
+}
+
+/* In other builds the compiler drops the condition, which must have no side effects. */
+#define nbAssert(condition) nbCheckInvariant(condition, __FILE__, __LINE__, #condition)

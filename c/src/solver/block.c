@@ -304,7 +304,7 @@ static void measureStrain(const nbBlock *block, const nbBlockPart *part, nbStrai
     if (row->sprung || row->given.kind == nbRowDrive) {
       continue;
     }
-    bool isLever = part->contact || nbIsZero(row->given.linear);
+    bool isLever = !part->joint || nbIsZero(row->given.linear);
     double mobility = isLever ? block->system.rows.items[at].mobility : nbInverseMassOf(&part->ends);
     double error = row->given.kind == nbRowLock ? nbAbsDouble(row->gap) : -row->gap;
     dReal sag =

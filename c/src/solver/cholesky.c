@@ -64,6 +64,7 @@ static void eliminate(nbCholesky *matrix, Graph graph, int body, int *degrees) {
 static bool chooseOrder(nbCholesky *matrix, nbScratch *scratch, Graph graph, int bodyCount) {
   const int eliminated = INT32_MAX;
   int degrees[nbMaxFactoredBodies + 1];
+  degrees[1] = 0;
   for (int body = 1; body < bodyCount; body++) {
     degrees[body] = degreeOf(graph, body);
   }

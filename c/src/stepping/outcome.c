@@ -74,9 +74,9 @@ static void leadSampledForces(const nbStep *step, const nbSolvedIsland *solved) 
   NB_EACH_BODY(at, step, island) {
     const nbBody *body = step->world->awake.items[at];
     const nbSavedMotion *start = step->bodies[at].start;
-    nbVec3 linear = nbSub(nbVelocityOf(&body->motion), nbVecFrom(start->velocity));
-    nbVec3 angular = nbSub(nbSpinOf(&body->motion), nbVecFrom(start->spin)),
-           local = nbUnrotate(nbPrincipalFrame(&body->motion), angular);
+    nbVec3 linear = nbSub(nbVecFrom(body->motion.velocity), nbVecFrom(start->velocity));
+    nbVec3 angular = nbSub(nbVecFrom(body->motion.spin), nbVecFrom(start->spin));
+    nbVec3 local = nbUnrotate(nbPrincipalFrame(&body->motion), angular);
     const dReal *inverses = body->motion.inverseMoments;
     whole += body->mass * nbLengthSquared(linear) +
              nbDot(local, nbVec(local.x / inverses[0], local.y / inverses[1], local.z / inverses[2]));
@@ -113,7 +113,7 @@ bool nbConcludeSolve(nbSolving *solving, const nbSolvedIsland *solved, const nbC
     addEnergy(&budget, body, &solved->energies[step->bodies[at].index], gravity);
     outcome->hasSampledForce |= (body->motion.flags & nbMotionSampled) != 0;
     if (island->joints.count > 0 || nbTumbles(&body->motion)) {
-      squaredSpin = nbMax(squaredSpin, nbLengthSquared(nbSpinOf(&body->motion)));
+      squaredSpin = nbMax(squaredSpin, nbLengthSquared(nbVecFrom(body->motion.spin)));
     }
     lightest = nbMin(lightest, body->mass);
     heaviest = nbMax(heaviest, body->mass);

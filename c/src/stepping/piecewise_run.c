@@ -60,7 +60,8 @@ static nbEnding collide(nbIslandRun *run, dReal duration) {
   nbTracker *tracker = run->tracker;
   for (int body = 1; body < run->problem.bodyCount; body++) {
     const nbMotion *motion = run->problem.bodies[body];
-    run->paths[body] = nbForeseenPath(nbBodyOf(motion), nbPosition(&motion->pose), run->problem.time, true);
+    nbVec3 origin = nbPosition(&motion->pose);
+    run->paths[body] = nbForeseenPath(nbBodyOf(motion), origin, run->problem.time, true);
   }
   if (!nbSearchAlong(tracker, run->paths, duration) ||
       (nbSweeps(run->solving) && !nbFindOutsiders(tracker, run->paths, duration))) {
@@ -83,7 +84,8 @@ static bool checkMoves(nbIslandRun *run, const nbSavedMotion *starts, dReal dura
   }
   for (int body = 1; body < run->problem.bodyCount; body++) {
     const nbMotion *motion = run->problem.bodies[body];
-    run->paths[body] = nbChordFrom(&starts[body], nbBodyOf(motion), nbPosition(&motion->pose), duration);
+    nbVec3 origin = nbPosition(&motion->pose);
+    run->paths[body] = nbChordFrom(&starts[body], nbBodyOf(motion), origin, duration);
   }
   return nbSenseAlong(run->tracker, run->paths, duration);
 }

@@ -40,10 +40,10 @@ static void validateIsland(const nbStep *step, int island) {
 }
 
 void nbValidateStep(const nbSolving *solving) {
-  const nbStep *step = solving->step;
   if (!nbValidating) {
     return;
   }
+  const nbStep *step = solving->step;
   for (int at = 0; at < step->world->awake.count; at++) {
     validateBody(step, at);
   }

@@ -66,7 +66,7 @@ bool nbListFastBodies(const nbStep *step, nbUncheckedMoves *moves) {
   bool hasFastKinematic = false;
   for (int at = 0; at < step->world->awake.count; at++) {
     const nbBody *body = step->world->awake.items[at];
-    hasFastKinematic |= !nbIsDynamic(body) && isFast(step, body, step->bodies[at].start);
+    hasFastKinematic |= body->motion.inverseMass == 0 && isFast(step, body, step->bodies[at].start);
   }
   for (int at = 0; at < step->world->awake.count; at++) {
     nbBody *body = step->world->awake.items[at];
