@@ -135,7 +135,7 @@ void nbConcludeDirectRun(nbIslandRun *run, nbEnding ending) {
   plan->method = direct->substeps > 0 ? nbIslandDirect : nbIslandIterative;
   plan->substeps = direct->substeps;
   plan->error = worstStrain(&run->problem).error;
-  plan->isPoor = plan->error > nbTolerance || nbAbsDouble(direct->excess) > nbTolerance * direct->energyScale;
+  plan->isPoor = plan->error > nbTolerance || nbAbsDouble(direct->excess) > nbSevereError * direct->energyScale;
   plan->wasDenied = direct->wantedSubstep < direct->substep / 2 || nbWorkSoFar(run) >= mostWorkOf(run);
   plan->effort.substep = direct->goodSubstep;
 }
