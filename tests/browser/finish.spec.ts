@@ -1,7 +1,7 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, sceneOf, test } from "./playground.js";
 
-const PANELS = ["Step", "Inside dCollide", "Contacts", "Why not?", "Spaces", "Plots", "Script", "JSON"];
+const PANELS = ["Step", "Inside dCollide", "Contacts", "Why not?", "Spaces", "Islands", "Plots", "Script", "JSON"];
 const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
 
 async function expectAccessible(page, where) {

@@ -54,9 +54,9 @@ function Cap() {
 function Summary() {
   const { islands = 0, cappedIslands = 0, work = 0 } = currentView()?.stats ?? {};
   return (
-    <span class="grow numeric" data-testid="islands-summary">
-      {t("islands.summary", { count: islands, work: formatCount(work) })}{" "}
-      {cappedIslands > 0 && <span class="warn">{t("islands.cappedCount", { count: cappedIslands })}</span>}
+    <span class="numeric" data-testid="islands-summary">
+      {t("islands.summary", { count: islands, work: formatCount(work) })}
+      {cappedIslands > 0 && <span class="warn"> · {t("islands.cappedCount", { count: cappedIslands })}</span>}
     </span>
   );
 }
@@ -108,7 +108,7 @@ function List() {
 export function IslandsPanel() {
   return (
     <>
-      <div class="bar wrap">
+      <div class="bar effort">
         <Cap />
         <Summary />
       </div>
