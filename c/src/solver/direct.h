@@ -99,8 +99,8 @@ bool nbDisplaceBodies(nbDirect *direct);
 /* Gives the bodies the lead that body/applied_forces.c explains, in whatever ways they are free to move. */
 void nbLeadSampledForces(nbDirect *direct);
 
-/* Enters the work of the half kick just solved in the account, and keeps its forces. */
-void nbAccountForKick(nbDirect *direct);
+/* Enters the work of the half kick just solved in the account, and hands on its impulses, forces and velocities. */
+void nbCompleteKick(nbDirect *direct);
 
 /* Whether the row's force is within its bounds, so that it keeps its speed at what it wants. */
 bool nbRowHolds(const nbBlock *block, int row);

@@ -255,7 +255,7 @@ static double curvingSpeed(const nbDirect *direct, const nbSystemRow *row) {
   return mostBend / 2 * nbSqrtDouble(squared);
 }
 
-void nbAccountForKick(nbDirect *direct) {
+static void accountForKick(nbDirect *direct) {
   nbBlock *block = &direct->block;
   const nbSystem *system = &block->system;
   for (int at = 0; at < block->rows.count; at++) {
@@ -285,6 +285,16 @@ void nbAccountForKick(nbDirect *direct) {
   }
 }
 
+void nbCompleteKick(nbDirect *direct) {
+  nbBlock *block = &direct->block;
+  nbRemoveSelfStress(block);
+  accountForKick(direct);
+  nbKeepImpulses(block);
+  nbRecordImpulses(block);
+  nbStoreForces(block);
+  nbStoreVelocities(direct);
+}
+
 static void closeAccount(nbDirect *direct) {
   const nbEnergyAccount *account = &direct->account;
   double atEnd = nbBlockKineticEnergy(&direct->block), error = atEnd - account->atStart - account->supplied;
@@ -312,11 +322,6 @@ void nbKickIn(nbDirect *direct) {
   copyVelocities(direct, direct->velocitiesBefore, block->system.velocities);
   setRows(block, direct->substep, false);
   kick(direct);
-  nbRemoveSelfStress(block);
-  nbAccountForKick(direct);
-  nbKeepImpulses(block);
-  nbRecordImpulses(block);
-  nbStoreForces(block);
-  nbStoreVelocities(direct);
+  nbCompleteKick(direct);
   closeAccount(direct);
 }
