@@ -201,5 +201,59 @@ LAW(aSwingingLoopPullsOnlyInItsOwnPlane, .bound = 0.02, .trials = 24, .smallest 
   return worst;
 }
 
-RUN_TESTS(TEST(aBridgeTakesFallingCrates), TEST(ragdollsTumbleDownStairs), TEST(aWreckingBallStaysOnItsChain),
-          TEST(aChainHangsOverABar), TEST(aCartClimbsAsItsMotorsSay), TEST(aSwingingLoopPullsOnlyInItsOwnPlane))
+/* Each that is counted has come out through the wall or a lid. */
+LAW(aTurningDrumKeepsItsLoad, .bound = 0, .trials = 6, .smallest = 0.01, .largest = 0.5, .builtInOnly = true) {
+  const double radius = 6, wall = randomScale(0.05, 0.5);
+  dBodyID drum = addGhost((Vector){1, 1, 1}, 1, origin);
+  for (int i = 0; i < 14; i++) {
+    Vector out = {cos(i * PI / 6), sin(i * PI / 6), 0};
+    Place place = i < 12 ? (Place){times(out, radius + wall), out, cross(origin.z, out), origin.z}
+                         : placeAt(0, 0, (i == 12 ? 1 : -1) * (3 + wall));
+    dGeomID geom = addSolid(boxKind, i < 12 ? (Vector){wall, 2, 4} : (Vector){8, 8, wall}, origin)->geom;
+    place = worldPlace(place);
+    dGeomSetBody(geom, drum);
+    dGeomSetOffsetWorldPosition(geom, XYZ(place.at));
+    dGeomSetOffsetWorldRotation(geom, ROTATION_OF(place));
+  }
+  dBodySetKinematic(drum);
+  setMotion(drum, origin.at, (Vector){0, 0, 0.25});
+  for (int i = 0; i < 64; i++) {
+    int column = i % 4, row = i / 4 % 4, layer = i / 16;
+    addActor((Kind)randomBelow(meshKind), randomVector(0.25, 0.35), 1,
+             turnedAt(times((Vector){column - 1.5, row - 1.5, layer - 1.5}, 1.45)));
+  }
+  runFor(20);
+  int escaped = 0;
+  for (int i = 1; i < trial.actorCount; i++) {
+    Vector at = positionOf(trial.actors[i]);
+    escaped += !(hypot(at.x, at.y) < 1.04 * radius && fabs(at.z) < 3);
+  }
+  return escaped;
+}
+
+/* The time for the fall to pass along a row, in the scene's own units, cannot depend on its size or on the timestep. */
+static double timeOfDominoRun(void) {
+  enum { count = 20 };
+  setSurface(0.4F, 0);
+  addSolid(planeKind, origin.at, origin);
+  int first = trial.actorCount;
+  for (int i = 0; i < count; i++) {
+    addActor(boxKind, (Vector){0.075, 0.5, 0.25}, 1, placeAt(0.6 * i, 0.5, 3 * first));
+  }
+  setMotion(trial.actors[first], (Vector){0.75, 0.11, 0}, (Vector){0, 0, -1.5});
+  double time = 0;
+  for (; time < 40 && placeOf(trial.actors[first + count - 1]).y.x < 0.5; time += stepLength()) {
+    step();
+  }
+  return time;
+}
+
+LAW(dominoesFallAsFastAtAnyTimestep, .bound = 0.05, .trials = 8, .smallest = 0.03, .largest = 1, .builtInOnly = true) {
+  double time = timeOfDominoRun();
+  trial.dt = 0.02 * trial.second;
+  return fabs(time / timeOfDominoRun() - 1);
+}
+
+RUN_TESTS(TEST(aTurningDrumKeepsItsLoad), TEST(dominoesFallAsFastAtAnyTimestep), TEST(aBridgeTakesFallingCrates),
+          TEST(ragdollsTumbleDownStairs), TEST(aWreckingBallStaysOnItsChain), TEST(aChainHangsOverABar),
+          TEST(aCartClimbsAsItsMotorsSay), TEST(aSwingingLoopPullsOnlyInItsOwnPlane))

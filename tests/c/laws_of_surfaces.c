@@ -92,6 +92,19 @@ LAW(frictionIsTheSameOnEveryKindOfContact, .bound = 0.02, .trials = 90, .smalles
   return lengthOf(minus(travel, times(along, far))) / far;
 }
 
+/* A ball that rolls on a turntable goes round at 2/7 of its rate. The error is the change in the radius of its circle.
+ */
+LAW(aBallCirclesOnATurntable, .bound = 0.02, .trials = 24, .smallest = 0.03, .largest = 3, .builtInOnly = true) {
+  double radius = randomBetween(1, 3), rate = randomBetween(0.2, 0.8);
+  dBodyID table = addActor(boxKind, (Vector){10, 1, 10}, 1, placeAt(0, -1, 0));
+  dBodySetKinematic(table);
+  setMotion(table, origin.at, (Vector){0, rate, 0});
+  dBodyID ball = addActor(sphereKind, (Vector){0.5, 0.5, 0.5}, 1, placeAt(radius, 0.5, 0));
+  setMotion(ball, (Vector){0, 0, -2 * rate * radius / 7}, (Vector){10 * rate * radius / 7, 0, 0});
+  runFor(60);
+  return fabs(hypot(positionOf(ball).x, positionOf(ball).z) / radius - 1);
+}
+
 /* ---- Flush pieces ---- */
 
 /* Two triangles in the plane y = 0. */
@@ -222,7 +235,7 @@ LAW(aSlowBeltWakesItsParcel, .bound = 0.05, .trials = 30, .smallest = 0.05, .lar
   return fabs(positionOf(parcel).x / (speed * time) - 1);
 }
 
-RUN_TESTS(TEST(aSliderOnASlopeSticksOrSlidesAsMuSays), TEST(aRollerOnASlopeSharesItsEnergyWithItsSpin),
-          TEST(frictionIsTheSameOnEveryKindOfContact), TEST(aSliderGoesAsFarOnTilesAsOnOneFloor),
-          TEST(aRollerKeepsItsSpeedOnTiles), TEST(aLowKerbStopsASlider), TEST(aDetailedHullComesToRest),
-          TEST(slowMotionIsKeptFarFromTheOrigin), TEST(aSlowBeltWakesItsParcel))
+RUN_TESTS(TEST(aBallCirclesOnATurntable), TEST(aSliderOnASlopeSticksOrSlidesAsMuSays),
+          TEST(aRollerOnASlopeSharesItsEnergyWithItsSpin), TEST(frictionIsTheSameOnEveryKindOfContact),
+          TEST(aSliderGoesAsFarOnTilesAsOnOneFloor), TEST(aRollerKeepsItsSpeedOnTiles), TEST(aLowKerbStopsASlider),
+          TEST(aDetailedHullComesToRest), TEST(slowMotionIsKeptFarFromTheOrigin), TEST(aSlowBeltWakesItsParcel))

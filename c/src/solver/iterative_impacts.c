@@ -176,7 +176,8 @@ bool nbResolveBounces(nbIterative *solver) {
         nbZeroedScratchArray(solver->scratch, bool, solver->problem.contactCount + solver->problem.jointCount);
   }
   bool struck = impacts->isStruck != NULL;
-  for (int repeat = 0; struck && repeat < mostRepeats && (repeat == 0 || solver->work < solver->options.mostDirectWork);
+  for (int repeat = 0;
+       struck && repeat < mostRepeats && solver->work < (repeat == 0 ? 2 : 1) * solver->options.mostDirectWork;
        repeat++) {
     for (int i = 0; i < impacts->bouncerCount; i++) {
       impacts->isStruck[impacts->bouncers[i]] = mayConstraintBounce(solver, impacts->bouncers[i]);

@@ -33,8 +33,9 @@ static bool findIslands(Stepping *stepping) {
 
 static bool solveIslands(nbSolving *solving) {
   bool solved = solving->step->exact ? nbSolveLikeOde(solving)
-                                     : nbSolveIterativeIslands(solving) && nbSolveDirectIslands(solving) &&
-                                           nbRedoIterativeIslands(solving) && nbSolveStrayedIslands(solving);
+                                     : nbSolveIterativeIslands(solving) && nbSolveCoarseIslands(solving) &&
+                                           nbSolveDirectIslands(solving) && nbRedoIterativeIslands(solving) &&
+                                           nbSolveStrayedIslands(solving);
   nbEndPhase(solving->step, &solving->step->world->stats.solveTime);
   return solved;
 }

@@ -12,9 +12,8 @@
 /* Shares of the cap. What the plan leaves is for the islands that turn out to need more. */
 static const dReal forDoublings = 0.7F, forPlan = 0.9F;
 
-/* While no more bodies than this are in islands, it is not worth asking which of the small ones need the direct solver.
- * All get it that fit in this share of the cap. */
-enum { fewBodies = 32 };
+/* Small islands that are coarse, or in a small scene, get the direct solver as long as they fit in this share of the
+ * cap. */
 static const dReal forSmallScene = 0.1F;
 
 enum { workOfCore = 8000 };
@@ -23,6 +22,11 @@ static int limitWork(double work) { return work < nbMostWork ? (int)work : nbMos
 
 int nbWorkOfSubstep(const nbIsland *island) {
   return nbWorkOfBody * island->bodies.count + nbWorkOfPoint * island->points + nbWorkOfJoint * island->joints.count;
+}
+
+int nbWorkOfPiece(const nbIsland *island) {
+  return nbWorkOfSetUp + 2 * nbWorkOfSubstep(island) +
+         2 * nbWorkOfNarrowTest * (island->bodies.count + island->contacts.count);
 }
 
 int nbWorkOfDirect(const nbIsland *island, const nbEffort *effort) {
@@ -48,7 +52,7 @@ bool nbSortBySize(const nbStep *step, int *islands, int count) {
 /* An island may be made of several of the last step's, and a few newcomers must not decide for a heap. */
 static nbEffort recall(const nbStep *step, const nbIsland *island) {
   nbEffort effort = {.substep = step->dt};
-  int doublings = 0, hold = 0, cooldown = 0, streak = 0, overloadStreak = 0, count = island->bodies.count;
+  int doublings = 0, hold = 0, cooldown = 0, streak = 0, overloadStreak = 0, count = nbMaxInt(island->bodies.count, 1);
   NB_EACH_BODY(at, step, island) {
     const nbEffort *own = &step->world->awake.items[at]->effort;
     effort.substep = own->substep > 0 ? nbMin(effort.substep, own->substep) : effort.substep;
@@ -100,7 +104,8 @@ static void grantDoublings(nbSolving *solving, const int *needy, int count) {
 }
 
 static bool mayGoDirect(const nbIsland *island, const nbPlan *plan) {
-  return plan->method == nbIslandIterative && plan->effort.cooldown == 0 && island->bodies.count <= nbMaxFactoredBodies;
+  return plan->method == nbIslandIterative && plan->effort.cooldown == 0 && island->bodies.count > 0 &&
+         island->bodies.count <= (plan->isCoarse ? nbSmallIsland : nbMaxFactoredBodies);
 }
 
 static bool grantDirect(nbSolving *solving, int island) {
@@ -127,36 +132,52 @@ static void grantNeeds(nbSolving *solving, const int *needy, int count) {
   }
 }
 
-static void grantToSmallScene(nbSolving *solving) {
+static void grantToSmallIslands(nbSolving *solving, bool isSmallScene) {
   const nbStep *step = solving->step;
   int least = (int)((1 - forSmallScene) * (dReal)step->world->maxWork);
   for (int i = 0; i < step->islandCount; i++) {
     const nbIsland *island = &step->islands[i];
-    if (island->bodies.count <= nbSmallIsland && mayGoDirect(island, &solving->plans[i]) &&
+    if ((isSmallScene || solving->plans[i].isCoarse) && island->bodies.count <= nbSmallIsland &&
+        mayGoDirect(island, &solving->plans[i]) &&
         solving->spareWork - nbWorkOfDirect(island, &solving->plans[i].effort) >= least) {
       grantDirect(solving, i);
     }
   }
 }
 
+/* With fewer pieces than this, little would be gained. */
+static void grantPieces(nbSolving *solving, const int *needy, int count) {
+  enum { fewestPieces = 3 };
+  for (const int *at = needy; at < needy + count; at++) {
+    const nbIsland *island = &solving->step->islands[*at];
+    nbPlan *plan = &solving->plans[*at];
+    int work = limitWork((double)fewestPieces * nbWorkOfPiece(island));
+    plan->awaitsPieces = plan->isCoarse && plan->method == nbIslandIterative &&
+                         island->bodies.count <= nbMostTrackedBodies &&
+                         afford(solving, plan, work, keptByPlan(solving));
+    plan->reservedWork += plan->awaitsPieces ? work : 0;
+  }
+}
+
 bool nbPlanEffort(nbSolving *solving) {
+  nbFindCoarseIslands(solving);
   const nbStep *step = solving->step;
   int *needy = nbScratchArray(step->scratch, int, step->islandCount), count = 0, bodies = 0;
   for (int i = 0; needy && i < step->islandCount; i++) {
     const nbEffort *effort = &solving->plans[i].effort;
     solving->plans[i].effort = recall(step, &step->islands[i]);
+    solving->plans[i].firstSurplus = effort->surplus;
     bodies += step->islands[i].bodies.count;
     needy[count] = i;
-    count += effort->hold > 0 || effort->doublings > 0 || effort->coreSag > 0;
+    count += effort->hold > 0 || effort->doublings > 0 || effort->coreSag > 0 || solving->plans[i].isCoarse;
   }
   if (!needy || !nbSortBySize(step, needy, count)) {
     return false;
   }
   grantDoublings(solving, needy, count);
   grantNeeds(solving, needy, count);
-  if (bodies <= fewBodies) {
-    grantToSmallScene(solving);
-  }
+  grantToSmallIslands(solving, bodies <= nbSmallScene);
+  grantPieces(solving, needy, count);
   return true;
 }
 

@@ -23,6 +23,7 @@ typedef struct nbIslandRun {
   nbProblem problem;
   nbDirect direct;
   nbTracker *tracker; /* NULL under a near callback. */
+  nbOutcome worst;    /* Of its pieces. */
   nbTrajectory *paths;
   nbManifold *copies; /* Of the manifolds of contact joints, which the direct solver moves on by itself. */
 } nbIslandRun;
@@ -48,9 +49,6 @@ void nbConcludeDirectRun(nbIslandRun *run, nbEnding ending);
 void nbJudgeDirectRun(const nbIslandRun *run, nbEnding ending);
 
 /* ---- piecewise_run.c ---- */
-
-/* The work of one piece, apart from its sub-steps. */
-int nbWorkOfPiece(const nbIsland *island);
 
 /* Takes the island through what is left of the step, unless it meets outsiders that it can afford to take in. */
 nbEnding nbRunPiecewise(nbIslandRun *run);

@@ -64,7 +64,8 @@ bool nbSolveIterativeIslands(nbSolving *solving) {
     for (int i = 0; solved && i < step->islandCount; i++) {
       const nbPlan *plan = &solving->plans[i];
       left -= plan->doublings == doublings;
-      if (plan->method != nbIslandIterative || plan->doublings != doublings) {
+      if (plan->method != nbIslandIterative || plan->doublings != doublings || plan->awaitsPieces ||
+          step->islands[i].bodies.count == 0) {
         continue;
       }
       if (plan->coreSag > 0) {

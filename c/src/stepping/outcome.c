@@ -99,15 +99,17 @@ bool nbConcludeSolve(nbSolving *solving, const nbSolvedIsland *solved, const nbC
   const nbIsland *island = &step->islands[solved->island];
   nbEnergyBudget budget = {0};
   *outcome = (nbOutcome){0};
+  dReal squaredSpin = 0;
   for (int i = 0; i < solved->contactCount; i++) {
+    const nbEnds *ends = &solved->contacts[i].ends;
     addStrain(outcome, &budget, &solved->contacts[i].strain);
+    outcome->hasTurningSupport |= !ends->index[1] && !nbIsZero(nbSpinOf(ends->motion[1]));
   }
   for (int i = 0; i < island->joints.count; i++) {
     addStrain(outcome, &budget, &solved->joints[i].strain);
     outcome->jointSag = nbMax(outcome->jointSag, solved->joints[i].strain.sag);
   }
-  dReal gravity = nbLength(step->world->solver.gravity), squaredSpin = 0, lightest = NB_INFINITY, heaviest = 0,
-        mass = 0;
+  dReal gravity = nbLength(step->world->solver.gravity), lightest = NB_INFINITY, heaviest = 0, mass = 0;
   NB_EACH_BODY(at, step, island) {
     const nbBody *body = step->world->awake.items[at];
     addEnergy(&budget, body, &solved->energies[step->bodies[at].index], gravity);

@@ -9,11 +9,6 @@ enum { leastPieces = 6, mostPieces = 24 };
 /* The most that a geom should travel in one piece, as a share of its scale. */
 static const dReal longestTravel = 0.5F;
 
-int nbWorkOfPiece(const nbIsland *island) {
-  return nbWorkOfSetUp + 2 * nbWorkOfSubstep(island) +
-         2 * nbWorkOfNarrowTest * (island->bodies.count + island->contacts.count);
-}
-
 /* What the direct solver has given up is hard, and many sub-steps cost little beside what that has spent. */
 static int substepsOfStep(const nbIslandRun *run) {
   int least = run->solving->leastSubsteps, doublings = nbMaxInt(run->solving->plans[run->island].doublings, 1);
@@ -109,10 +104,12 @@ static bool solvePiece(nbIslandRun *run, dReal duration, nbScratch *scratch) {
   nbProblem *problem = &run->problem;
   nbPlan *plan = &solving->plans[run->island];
   nbSavedMotion *starts = prepare(run, scratch);
+  dReal spare = (dReal)(run->allowance - nbWorkSoFar(run));
   nbIterativeOptions options = {.duration = duration,
                                 .substeps = 1 + (int)((dReal)substepsOfStep(run) * duration / problem->dt - 0.01F),
                                 .coreSag = run->hasTriedDirect ? 0 : plan->coreSag,
-                                .mostDirectWork = nbDefaultMaxWork / 100};
+                                .mostDirectWork =
+                                    nbMaxInt(nbDefaultMaxWork / 100, (int)(spare * duration / nbTimeLeft(run) / 4))};
   nbIterativeResult result;
   if (!starts || !nbSolveIteratively(problem, options, scratch, &result)) {
     return false;
@@ -126,6 +123,9 @@ static bool solvePiece(nbIslandRun *run, dReal duration, nbScratch *scratch) {
   if (!nbConcludeSolve(solving, &solved, run->tracker ? run->tracker->sources.items : NULL, &outcome) ||
       (nbSweeps(solving) && !checkMoves(run, starts, duration))) {
     return false;
+  }
+  if (run->problem.time == 0 || outcome.sag + outcome.energyChange > run->worst.sag + run->worst.energyChange) {
+    run->worst = outcome;
   }
   plan->substeps += options.substeps;
   plan->error = outcome.error;

@@ -133,6 +133,7 @@ void nbUndoSolve(nbSolving *solving, int island, bool mayBeTracked) {
     }
   }
   solving->plans[island].hasStrayed = false;
+  solving->plans[island].effort.surplus = solving->plans[island].firstSurplus;
   if (solving->pass) {
     nbForgetPassingContacts(solving->pass, island);
   }

@@ -10,6 +10,9 @@ enum { nbMostDoublings = 5 };
 /* An island of up to so many bodies costs little whichever way it is solved. */
 enum { nbSmallIsland = 12 };
 
+/* With no more bodies than this, it is not worth asking which of the small islands need the direct solver. */
+enum { nbSmallScene = 32 };
+
 typedef enum nbNeed {
   nbNeedNone,
   nbNeedMild, /* It is met only while a small share of the cap lasts. */
@@ -20,10 +23,14 @@ typedef enum nbNeed {
 typedef struct nbPlan {
   nbEffort effort; /* What its bodies remember. Each solve brings it up to date. */
 
+  dReal firstSurplus; /* That of the effort as the step began. */
+
   nbIslandMethod method;
   int doublings;
   dReal coreSag;        /* See nbIterativeOptions. */
-  int reservedWork;     /* For a direct solve that is still to come. */
+  bool isCoarse;        /* See coarse_islands.c. */
+  bool awaitsPieces;    /* It is to be solved piecewise from the start. */
+  int reservedWork;     /* For a direct or piecewise solve that is still to come. */
   nbNeed needForDirect; /* To replace the iterative solver's result. */
   bool needsRedo;       /* By the iterative solver with more effort, if the direct one does not take it. */
   bool hasStrayed;      /* In the result in hand, some body is unchecked. */
@@ -60,6 +67,11 @@ void nbUndoStep(const nbStep *step);
 /* Counts a solve in the statistics and the trace. `method` is an nbSolve* flag. */
 void nbNoteSolve(const nbStep *step, const nbProblem *problem, uint32_t method, int substeps, int colours, int rows);
 
+/* ---- coarse_islands.c ---- */
+
+/* Marks the islands for which the step is too long, and merges them with their neighbours. */
+void nbFindCoarseIslands(nbSolving *solving);
+
 /* ---- effort.c ---- */
 
 /* Chooses each island's method and sub-steps from what it needed in the last step, within the cap. */
@@ -67,6 +79,9 @@ bool nbPlanEffort(nbSolving *solving);
 
 /* The work of one sub-step of the iterative solver. */
 int nbWorkOfSubstep(const nbIsland *island);
+
+/* The work of one piece of a step, apart from its sub-steps. */
+int nbWorkOfPiece(const nbIsland *island);
 
 /* A guess at the work of solving the island directly. */
 int nbWorkOfDirect(const nbIsland *island, const nbEffort *effort);
@@ -103,7 +118,8 @@ typedef struct nbOutcome {
                  1]; /* Those that would sag by more than nbCrowdTolerance, by the count of doublings. */
   dReal jointSag;
   dReal massRatio;     /* Of its heaviest body to its lightest. */
-  dReal fastestSpin;   /* In rad/s. A loose body with the same inertia about every axis does not count. */
+  dReal fastestSpin;   /* In rad/s. A loose body with the same inertia about every axis does
+                          not count. */
   dReal curve;         /* The most that a turning body may have sunk into a contact unnoticed. */
   double energyChange; /* As a share of the kinetic energy, before any correction. */
   double energyError;  /* The part of that which neither friction nor the solver's springs explain. */
@@ -112,6 +128,7 @@ typedef struct nbOutcome {
   bool isMoving;       /* Its kinetic energy is more than a tremor. */
   bool hasImpact;      /* A new contact has stopped or turned something. */
   bool hasSampledForce;
+  bool hasTurningSupport;
   bool isTakingWeight; /* The sag and the counts are those that its weight will cause, once that is borne. */
 } nbOutcome;
 
@@ -179,7 +196,10 @@ bool nbRedoIterativeIslands(nbSolving *solving);
 /* ---- tracked_islands.c ---- */
 
 /* The most bodies in an island that is collided again within a step. */
-enum { nbMostTrackedBodies = 256 };
+enum { nbMostTrackedBodies = 1000 };
+
+/* Solves the islands that are planned to go in pieces. */
+bool nbSolveCoarseIslands(nbSolving *solving);
 
 /* Solves the islands that are planned for the direct solver, and those that have turned out to need it. */
 bool nbSolveDirectIslands(nbSolving *solving);

@@ -117,9 +117,21 @@ static nbEnding attempt(nbIslandRun *run) {
   return ending;
 }
 
+/* An island that had no iterative solve before its pieces has not been judged yet. */
+static void judgePieces(const nbIslandRun *run, nbPlan *plan) {
+  dReal error = plan->error;
+  nbJudgeIterative(run->solving, run->island, &run->worst);
+  plan->error = error;
+  plan->awaitsPieces = plan->hasStrayed = false;
+  plan->needForDirect = run->problem.bodyCount - 1 <= nbSmallIsland ? plan->needForDirect : nbNeedNone;
+}
+
 static void finish(const nbIslandRun *run) {
   const nbStep *step = run->solving->step;
   nbPlan *plan = &run->solving->plans[run->island];
+  if (plan->awaitsPieces) {
+    judgePieces(run, plan);
+  }
   plan->needsRedo = false;
   plan->tracker = run->tracker;
   returnJointManifolds(run);
@@ -154,6 +166,29 @@ static bool solveIsland(nbSolving *solving, int island, int allowance, bool isDi
 }
 
 /* ---- Which islands ---- */
+
+/* They share what is spare by their size. */
+bool nbSolveCoarseIslands(nbSolving *solving) {
+  const nbStep *step = solving->step;
+  double reserved = 0;
+  for (int i = 0; i < step->islandCount; i++) {
+    reserved += solving->plans[i].awaitsPieces ? solving->plans[i].reservedWork : 0;
+  }
+  for (int i = 0; reserved > 0 && i < step->islandCount; i++) {
+    nbPlan *plan = &solving->plans[i];
+    if (!plan->awaitsPieces) {
+      continue;
+    }
+    int own = plan->reservedWork, share = (int)(0.8 * nbMaxInt(solving->spareWork, 0) * own / reserved);
+    reserved -= own;
+    solving->spareWork += own;
+    plan->reservedWork = 0;
+    if (!solveIsland(solving, i, own + share, false)) {
+      return false;
+    }
+  }
+  return true;
+}
 
 /* A body that has changed course has nearly always hit nothing more, and a sweep tells. If none has, the island counts
  * as not having strayed. */

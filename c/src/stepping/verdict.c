@@ -154,8 +154,9 @@ static nbNeed needForDirect(const nbIsland *island, dReal dt, nbPlan *plan, cons
                 outcome->energyError > share * energyTolerance;
   bool swings = (island->joints.count > 0 || outcome->isLossless) && island->bodies.count <= nbSmallIsland &&
                 outcome->fastestSpin > slowSpin;
+  bool isCarriedRound = outcome->hasTurningSupport && island->bodies.count <= nbSmallIsland;
   bool strikes = outcome->hasImpact && outcome->isMoving && island->bodies.count <= nbSmallIsland;
-  bool isMild = swings || strikes || outcome->jointSag > share * jointTolerance ||
+  bool isMild = swings || isCarriedRound || strikes || outcome->jointSag > share * jointTolerance ||
                 ((isPoor || outcome->hasStrayed) && island->bodies.count <= mostTracked);
   return isMild ? nbNeedMild : nbNeedNone;
 }
