@@ -5,12 +5,15 @@
 /* A share of a contact's scale, for both the fall in one step and the travel. */
 static const dReal coarseMove = 0.1F;
 
-static bool movesFar(const nbStep *step, const nbContact *contact) {
+/* The same for the travel of things that bounce, such as the balls of a gas. One may hit several others in a step. */
+static const dReal coarseBounce = 0.5F;
+
+static bool movesFar(const nbStep *step, const nbContact *contact, dReal share) {
   bool isFar = false;
   for (int side = 0; side < 2; side++) {
     const nbMotion *motion = contact->ends.motion[side];
     dReal speed = motion ? nbLength(nbVelocityOf(motion)) + nbLength(nbSpinOf(motion)) * contact->scale : 0;
-    isFar |= speed * step->dt > coarseMove * contact->scale;
+    isFar |= speed * step->dt > share * contact->scale;
   }
   return isFar;
 }
@@ -49,13 +52,15 @@ void nbFindCoarseIslands(nbSolving *solving) {
     return;
   }
   dReal fall = nbLength(step->world->solver.gravity) * step->dt * step->dt;
-  bool any = false;
+  bool any = false, isLargeScene = step->world->awake.count > nbSmallScene;
   for (const nbContact *contact = step->contacts; contact < step->contacts + step->contactCount; contact++) {
-    if (fall > coarseMove * contact->scale && !contact->isJoint && movesFar(step, contact)) {
+    bool fallsFar = fall > coarseMove * contact->scale && movesFar(step, contact, coarseMove);
+    bool bouncesFar = isLargeScene && contact->material->is.bounce > 0 && movesFar(step, contact, coarseBounce);
+    if ((fallsFar || bouncesFar) && !contact->isJoint) {
       any = solving->plans[step->bodies[contact->ends.index[0] - 1].island].isCoarse = true;
     }
   }
-  for (int round = 0; any && step->world->awake.count > nbSmallScene && round < rounds; round++) {
+  for (int round = 0; any && isLargeScene && round < rounds; round++) {
     takeInNeighbours(solving);
   }
 }

@@ -103,7 +103,7 @@ bool nbConcludeSolve(nbSolving *solving, const nbSolvedIsland *solved, const nbC
   for (int i = 0; i < solved->contactCount; i++) {
     const nbEnds *ends = &solved->contacts[i].ends;
     addStrain(outcome, &budget, &solved->contacts[i].strain);
-    outcome->hasTurningSupport |= !ends->index[1] && !nbIsZero(nbSpinOf(ends->motion[1]));
+    outcome->hasMovingSupport |= nbIsDriven(ends, 1);
   }
   for (int i = 0; i < island->joints.count; i++) {
     addStrain(outcome, &budget, &solved->joints[i].strain);

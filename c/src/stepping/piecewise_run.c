@@ -104,12 +104,12 @@ static bool solvePiece(nbIslandRun *run, dReal duration, nbScratch *scratch) {
   nbProblem *problem = &run->problem;
   nbPlan *plan = &solving->plans[run->island];
   nbSavedMotion *starts = prepare(run, scratch);
-  dReal spare = (dReal)(run->allowance - nbWorkSoFar(run));
+
   nbIterativeOptions options = {.duration = duration,
                                 .substeps = 1 + (int)((dReal)substepsOfStep(run) * duration / problem->dt - 0.01F),
                                 .coreSag = run->hasTriedDirect ? 0 : plan->coreSag,
                                 .mostDirectWork =
-                                    nbMaxInt(nbDefaultMaxWork / 100, (int)(spare * duration / nbTimeLeft(run) / 4))};
+                                    nbMaxInt(nbDefaultMaxWork / 100, (run->allowance - nbWorkSoFar(run)) / 2)};
   nbIterativeResult result;
   if (!starts || !nbSolveIteratively(problem, options, scratch, &result)) {
     return false;

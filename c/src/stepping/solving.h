@@ -32,9 +32,10 @@ typedef struct nbPlan {
   bool awaitsPieces;    /* It is to be solved piecewise from the start. */
   int reservedWork;     /* For a direct or piecewise solve that is still to come. */
   nbNeed needForDirect; /* To replace the iterative solver's result. */
-  bool needsRedo;       /* By the iterative solver with more effort, if the direct one does not take it. */
-  bool hasStrayed;      /* In the result in hand, some body is unchecked. */
-  bool wasDenied;       /* The cap has refused it something. */
+  bool isMachine;  /* It has joints, or is a stack that is being carried. Its mild needs have a share of their own. */
+  bool needsRedo;  /* By the iterative solver with more effort, if the direct one does not take it. */
+  bool hasStrayed; /* In the result in hand, some body is unchecked. */
+  bool wasDenied;  /* The cap has refused it something. */
 
   bool isPoor; /* The result in hand is outside the tolerances. */
   int substeps;
@@ -128,7 +129,7 @@ typedef struct nbOutcome {
   bool isMoving;       /* Its kinetic energy is more than a tremor. */
   bool hasImpact;      /* A new contact has stopped or turned something. */
   bool hasSampledForce;
-  bool hasTurningSupport;
+  bool hasMovingSupport;
   bool isTakingWeight; /* The sag and the counts are those that its weight will cause, once that is borne. */
 } nbOutcome;
 

@@ -3,7 +3,7 @@
 
 #include "solver/work.h"
 
-/* Shares of the cap for mild needs: of islands without joints, and with them. */
+/* Shares of the cap for mild needs: of loose bodies, and of machines. */
 static const dReal forMildNeeds[2] = {0.015F, 0.07F};
 
 /* ---- Meeting other islands ---- */
@@ -238,7 +238,7 @@ bool nbSolveDirectIslands(nbSolving *solving) {
                       (int)(forMildNeeds[1] * (dReal)step->world->maxWork)};
   for (int i = 0; i < count; i++) {
     nbPlan *plan = &solving->plans[islands[i]];
-    int *mildWork = &mildWorks[step->islands[islands[i]].joints.count > 0];
+    int *mildWork = &mildWorks[plan->isMachine];
     if (plan->needForDirect == nbNeedMild && !reconsiderMildNeed(solving, islands[i], *mildWork)) {
       return false;
     }

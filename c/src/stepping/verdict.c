@@ -154,9 +154,9 @@ static nbNeed needForDirect(const nbIsland *island, dReal dt, nbPlan *plan, cons
                 outcome->energyError > share * energyTolerance;
   bool swings = (island->joints.count > 0 || outcome->isLossless) && island->bodies.count <= nbSmallIsland &&
                 outcome->fastestSpin > slowSpin;
-  bool isCarriedRound = outcome->hasTurningSupport && island->bodies.count <= nbSmallIsland;
+  bool isCarried = outcome->hasMovingSupport && island->bodies.count <= nbSmallIsland;
   bool strikes = outcome->hasImpact && outcome->isMoving && island->bodies.count <= nbSmallIsland;
-  bool isMild = swings || isCarriedRound || strikes || outcome->jointSag > share * jointTolerance ||
+  bool isMild = swings || isCarried || strikes || outcome->jointSag > share * jointTolerance ||
                 ((isPoor || outcome->hasStrayed) && island->bodies.count <= mostTracked);
   return isMild ? nbNeedMild : nbNeedNone;
 }
@@ -183,6 +183,7 @@ void nbJudgeIterative(const nbSolving *solving, int at, const nbOutcome *outcome
   effort->cooldown -= effort->cooldown > 0;
   effort->work *= 0.98F; // The direct solver may be cheaper by the time that it is tried again.
 
+  plan->isMachine = island->joints.count > 0 || (outcome->hasMovingSupport && island->bodies.count > 1);
   plan->error = outcome->error;
   plan->hasStrayed = outcome->hasStrayed;
   plan->isPoor = outcome->error > severe * tolerance || wanted > plan->doublings;
