@@ -12,7 +12,8 @@
 static const double usualSlack = 1e-4, leastSlack = 1e-8, slackCut = 0.01;
 
 /* A rigid cart on four wheels can share its weight among them in many ways. The less the slack, the more rounding
- * decides which, until a wheel is left to spin. So where there are several contacts, the search starts with more. */
+ * decides which, until a wheel is left to spin. So where several bodies have several contacts, the search starts with
+ * more. */
 static const double sharingSlack = 1e-2;
 
 /* Shares of the typical speed, and of a sliding contact's friction. */
@@ -29,7 +30,8 @@ enum { mostGuesses = 8, mostRounds = 40 };
 static double firstSlackOf(const nbSystem *system) {
   int contacts = 0;
   NB_EACH_ENABLED(row, system) { contacts += row->normal == 1; }
-  return contacts > 2 ? sharingSlack : usualSlack;
+  bool hasSeveralBodies = system->bodyCount > 2; // The first is the static world.
+  return contacts > 2 && hasSeveralBodies ? sharingSlack : usualSlack;
 }
 
 static void setGive(const nbSystem *system, nbSystemRow *row) {
