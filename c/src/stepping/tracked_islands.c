@@ -25,10 +25,22 @@ int nbSizeWithOutsiders(const nbIslandRun *run) {
   return count;
 }
 
-/* The step is then made again from its start, for all of them together. */
+static bool hasMetJoints(const nbIslandRun *run) {
+  bool hasMet = false;
+  for (int i = 0; i < run->tracker->met.count; i++) {
+    hasMet |= run->tracker->met.items[i]->joints != NULL;
+  }
+  return hasMet;
+}
+
+/* The step is then made again from its start, for all of them together. A small island that runs into a large machine
+ * does not bring that to the direct solver. */
 static bool mayTakeInDirectly(const nbIslandRun *run) {
-  int count = nbSizeWithOutsiders(run);
-  double perBody = (double)(nbWorkSoFar(run) - run->spent) / (run->problem.bodyCount - 1);
+  int count = nbSizeWithOutsiders(run), own = run->problem.bodyCount - 1;
+  if (own <= nbSmallIsland && count - own > nbSmallIsland && hasMetJoints(run)) {
+    return false;
+  }
+  double perBody = (double)(nbWorkSoFar(run) - run->spent) / own;
   return count <= nbMaxFactoredBodies && nbWorkSoFar(run) + 2 * perBody * count < run->allowance;
 }
 

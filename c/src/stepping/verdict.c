@@ -140,11 +140,22 @@ static bool isOverloaded(const nbIsland *island, const nbPlan *plan, const nbOut
          (island->bodies.count <= nbSmallIsland ? 1 : cheapDoublings);
 }
 
+/* With both joints and contacts, the direct solver can afford too few sub-steps for any but a small island. So that is
+ * left to the iterative one, as long as doublings can make it stiff enough. */
+static bool suitsDoublings(const nbIsland *island, const nbOutcome *outcome) {
+  return island->bodies.count > nbSmallIsland && island->joints.count > 0 && island->contacts.count > 0 &&
+         outcome->massRatio <= greatMassRatio && doublingsFor(outcome->sag, toleranceFor(island)) < nbMostDoublings;
+}
+
 static nbNeed needForDirect(const nbIsland *island, dReal dt, nbPlan *plan, const nbOutcome *outcome,
                             bool staysOverloaded) {
   dReal tolerance = toleranceFor(island), share = tolerance / nbTolerance;
   bool isMechanism = (outcome->isLossless && outcome->energyChange > share * share * losslessTolerance * dt) ||
                      outcome->hasSampledForce;
+  if (!isMechanism && suitsDoublings(island, outcome)) {
+    plan->effort.hold = 0;
+    return nbNeedNone;
+  }
   bool isWhole = !isLarge(island) && !suitsCore(island, outcome);
   plan->effort.hold = isMechanism ? holdSteps : (staysOverloaded && isWhole ? stepsToLower : 0);
   if (plan->effort.hold > 0 || (outcome->error > alarming && isWhole)) {
@@ -175,9 +186,11 @@ void nbJudgeIterative(const nbSolving *solving, int at, const nbOutcome *outcome
   bool staysOverloaded = lasts(&effort->overloadStreak, overloaded);
 
   int wanted = wantedDoublings(island, plan, outcome);
-  bool atOnce = island->bodies.count <= nbSmallIsland || outcome->error > severe * tolerance || outcome->isTakingWeight;
+  bool gapes = island->joints.count > 0 && !isLarge(island) && outcome->error > severe / 2 * tolerance;
+  bool atOnce =
+      gapes || island->bodies.count <= nbSmallIsland || outcome->error > severe * tolerance || outcome->isTakingWeight;
   moveDoublings(effort, wanted, atOnce, outcome->isMoving ? stepsToLower : quietStepsToLower);
-  effort->coreSag = staysOverloaded && island->bodies.count > nbSmallIsland
+  effort->coreSag = staysOverloaded && island->bodies.count > nbSmallIsland && !suitsDoublings(island, outcome)
                         ? (isCrowd(island, outcome) ? alarming : nbTolerance / 2)
                         : 0;
   effort->cooldown -= effort->cooldown > 0;
@@ -187,8 +200,7 @@ void nbJudgeIterative(const nbSolving *solving, int at, const nbOutcome *outcome
   plan->error = outcome->error;
   plan->hasStrayed = outcome->hasStrayed;
   plan->isPoor = outcome->error > severe * tolerance || wanted > plan->doublings;
-  bool isWorthRedoing =
-      isAlarming || (outcome->error > severe * tolerance && island->joints.count > 0 && !isLarge(island));
+  bool isWorthRedoing = isAlarming || gapes;
   plan->needsRedo =
       isWorthRedoing && ((effort->coreSag > 0 && plan->coreSag == 0) || effort->doublings > plan->doublings);
   plan->needForDirect = island->bodies.count <= nbMaxFactoredBodies
