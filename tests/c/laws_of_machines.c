@@ -167,7 +167,7 @@ LAW(aCartClimbsAsItsMotorsSay, .bound = 0.02, .trials = 24, .smallest = 0.05, .l
     nbJointSetParam(chain.joints[i], axle + dParamVel, (dReal)(1000 / trial.second));
     nbJointSetParam(chain.joints[i], axle + dParamFMax, (dReal)(torque * forceUnit() * trial.metre));
   }
-  dWorldSetGravity(rig.world, XYZ(worldVector((Vector){-sin(slope), -cos(slope), 0}, forceUnit())));
+  setGravity((Vector){-sin(slope), -cos(slope), 0});
   runFor(10);
   return fabs(velocityOf(chassis).x / (acceleration * stepsIn(10) * stepLength()) - 1);
 }

@@ -23,8 +23,6 @@ static double farthestStray(double time, void (*act)(void)) {
   return farthest;
 }
 
-static const Place upright = {{0, 0, 0}, {1, 0, 0}, {0, 0, -1}, {0, 1, 0}};
-
 /* A block, an upright cylinder or a hull with a block's corners, 1 high, turned anyhow about the vertical. */
 static dBodyID addBlock(double width, double mass, Vector at) {
   double angle = randomBetween(0, PI);

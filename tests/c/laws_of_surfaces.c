@@ -1,16 +1,9 @@
 /* Friction follows Coulomb's law whichever solver has the contact, and flush pieces are one surface. */
 #include "trial.h"
 
-static const Place upright = {{0, 0, 0}, {1, 0, 0}, {0, 0, -1}, {0, 1, 0}};
-
 static Vector randomLevelDirection(void) {
   double angle = randomBetween(0, 2 * PI);
   return (Vector){cos(angle), 0, sin(angle)};
-}
-
-static void setGravity(Vector gravity) {
-  trial.gravity = gravity;
-  dWorldSetGravity(rig.world, XYZ(worldVector(gravity, forceUnit())));
 }
 
 /* A block, a hull or a puck, too flat to tip. */

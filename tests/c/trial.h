@@ -91,7 +91,15 @@ static inline void twist(dBodyID body, Vector torque) {
   dBodyAddTorque(body, XYZ(worldVector(torque, forceUnit() * trial.metre)));
 }
 
+static inline void setGravity(Vector gravity) {
+  trial.gravity = gravity;
+  dWorldSetGravity(rig.world, XYZ(worldVector(gravity, forceUnit())));
+}
+
 /* ---- Building ---- */
+
+/* Its Z axis, along which a cylinder lies, points up. */
+static const Place upright = {{0, 0, 0}, {1, 0, 0}, {0, 0, -1}, {0, 1, 0}};
 
 static inline Solid *addSolid(Kind kind, Vector half, Place place) {
   Solid *solid = &trial.solids[trial.solidCount++ % mostSolids];
@@ -289,10 +297,9 @@ static inline void drawTrial(const Family *family, int number) {
   trial.second = sqrt(trial.metre / G);
   trial.frame = number % 3 == 0 ? origin : randomPlace(trial.metre);
   trial.dt = (dReal)(1 / rates[randomBelow(COUNT(rates))]);
-  trial.gravity = (Vector){0, family->weightless ? 0 : -1, 0};
   trial.bystanders = number % 2 == 0 ? 0 : 40;
   begin(!family->builtInOnly && number % 5 == 4 ? callback : builtIn);
-  dWorldSetGravity(rig.world, XYZ(worldVector(trial.gravity, forceUnit())));
+  setGravity((Vector){0, family->weightless ? 0 : -1, 0});
   addBystanders(trial.bystanders);
 }
 

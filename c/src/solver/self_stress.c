@@ -6,16 +6,10 @@
  * iterative solver's joints apart. So of all the impulses that give the same motion, the least are kept. */
 #include "solver/block.h"
 
+#include "base/disjoint_sets.h"
 #include "solver/row_models.h"
 
 static const double mostSlack = 1e-4;
-
-static int rootOf(const int *parents, int body) {
-  while (parents[body] != body) {
-    body = parents[body];
-  }
-  return body;
-}
 
 /* The static world counts as one body. */
 static bool hasLoopOfJoints(const nbBlock *block) {
@@ -25,11 +19,11 @@ static bool hasLoopOfJoints(const nbBlock *block) {
   }
   for (const nbBlockPart *part = block->parts.items; part < block->parts.items + block->parts.count; part++) {
     if (part->joint && part->count > 0 && block->system.rows.items[part->first].kind == nbRowLock) {
-      int first = rootOf(parents, part->ends.index[0]), second = rootOf(parents, part->ends.index[1]);
-      if (first == second) {
+      const int *ends = part->ends.index;
+      if (nbFindRoot(parents, ends[0]) == nbFindRoot(parents, ends[1])) {
         return true;
       }
-      parents[nbMaxInt(first, second)] = nbMinInt(first, second);
+      nbUnite(parents, ends[0], ends[1]);
     }
   }
   return false;

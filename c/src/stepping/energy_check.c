@@ -52,11 +52,9 @@ static double scaleOf(const nbEnergyBudget *budget) {
   return nbMaxDouble(budget->kinetic - nbMaxDouble(budget->gain, 0), 0) + 0.03 * budget->load;
 }
 
-/* The kinetic energy beyond a tremor. Slower motion is small beside what the solver's springs hold, so it must neither
- * pay for what they do nor be paid, unless it is a rattle that they keep going. */
-static double briskEnergyOf(const nbEnergyBudget *budget) {
-  return nbMaxDouble(budget->kinetic - 2e-3 * budget->load, 0);
-}
+/* Whether the motion is more than a tremor. Slower motion is small beside what the solver's springs hold, so it must
+ * neither pay for what they do nor be paid, unless it is a rattle that they keep going. */
+static bool isBrisk(const nbEnergyBudget *budget) { return budget->kinetic > 2e-3 * budget->load; }
 
 /* The solver's springs lend and borrow energy as they flex, so a gain or a loss of up to this proves nothing. */
 static double playOf(const nbEnergyBudget *budget) {
@@ -65,7 +63,7 @@ static double playOf(const nbEnergyBudget *budget) {
 
 /* The energy that the solver has made in this step, or if negative, that has gone. */
 static double gainOf(const nbEnergyBudget *budget, bool isRattling) {
-  double payable = briskEnergyOf(budget) > 0 || isRattling ? playOf(budget) + payableLift * scaleOf(budget) : 0;
+  double payable = isBrisk(budget) || isRattling ? playOf(budget) + payableLift * scaleOf(budget) : 0;
   double gain = nbMinDouble(budget->gain, budget->ownGain + payable) - budget->supplied;
   return budget->mayGain || !(nbAbsDouble(gain) < 1e30) ? 0 : gain;
 }
@@ -91,19 +89,18 @@ bool nbSettleEnergy(const nbStep *step, const nbSolvedIsland *solved, const nbEn
   // A blow or a slide that began in the last step may end in this one.
   bool mayLose = budget->mayLose || budget->dissipates || effort->lossTimer == nbLossMemory;
   effort->lossTimer = budget->dissipates ? nbLossMemory : effort->lossTimer - (effort->lossTimer > 0);
-  bool forgets =
-      mayLose || (solved->contactCount > 0 && briskEnergyOf(budget) == 0) || -gain > mostRefund * scale + play;
+  bool forgets = mayLose || (solved->contactCount > 0 && !isBrisk(budget)) || -gain > mostRefund * scale + play;
   // Slack springs have nothing to give, so the energy can be far under its true value, but not far over.
   double mostSurplus = play / 8;
   double surplus = (forgets ? nbClampDouble(effort->surplus, -play, mostSurplus) : effort->surplus) + gain;
   surplus = forgets ? nbMaxDouble(surplus, -play) : surplus;
-  if (outcome->hasImpact && briskEnergyOf(budget) == 0) { // What a rattle loses is gone, however little it is.
+  if (outcome->hasImpact && !isBrisk(budget)) { // What a rattle loses is gone, however little it is.
     surplus = nbMaxDouble(surplus, mostSurplus);
   }
   double kept = nbClampDouble(surplus, -play, mostSurplus), excess = surplus - kept;
   outcome->isLossless = !budget->dissipates && effort->lossTimer == 0;
   outcome->energyError = scale > 0 ? nbMaxDouble((mayLose ? gain : nbAbsDouble(gain)) - play, 0) / scale : 0;
-  outcome->isMoving = briskEnergyOf(budget) > 0;
+  outcome->isMoving = isBrisk(budget);
   double change = nbMinDouble(nbAbsDouble(gain), nbAbsDouble(budget->ownGain - budget->supplied)); // Not by sinking in.
   outcome->energyChange = scale > 0 && outcome->isMoving && !budget->mayLose ? change / scale : 0;
   if (excess != 0 && !removeExcess(step, solved, &excess)) {

@@ -163,11 +163,10 @@ static nbNeed needForDirect(const nbIsland *island, dReal dt, nbPlan *plan, cons
   }
   bool isPoor = outcome->error > severe * tolerance || outcome->curve > tolerance / 2 ||
                 outcome->energyError > share * energyTolerance;
-  bool swings = (island->joints.count > 0 || outcome->isLossless) && island->bodies.count <= nbSmallIsland &&
-                outcome->fastestSpin > slowSpin;
-  bool isCarried = outcome->hasMovingSupport && island->bodies.count <= nbSmallIsland;
-  bool strikes = outcome->hasImpact && outcome->isMoving && island->bodies.count <= nbSmallIsland;
-  bool isMild = swings || isCarried || strikes || outcome->jointSag > share * jointTolerance ||
+  bool swings = (island->joints.count > 0 || outcome->isLossless) && outcome->fastestSpin > slowSpin;
+  bool strikes = outcome->hasImpact && outcome->isMoving, isSmall = island->bodies.count <= nbSmallIsland;
+  bool isMild = (isSmall && (swings || strikes || outcome->hasMovingSupport)) ||
+                outcome->jointSag > share * jointTolerance ||
                 ((isPoor || outcome->hasStrayed) && island->bodies.count <= mostTracked);
   return isMild ? nbNeedMild : nbNeedNone;
 }
