@@ -131,6 +131,28 @@ static void threadsAgreeOnEveryKindOfShapeAndSpace(void) {
   nbSetThreadCount(1);
 }
 
+/* Marbles of 1 cm are solved in pieces, and these make one island that is large enough to be shared out. */
+static void threadsAgreeOnAHeapOfSmallThings(void) {
+  uint32_t hashes[2];
+  for (int i = 0; i < 2; i++) {
+    nbContext *context = nbContextCreate(), *before = nbContextMakeCurrent(context);
+    nbSetThreadCount(1 + 2 * i);
+    begin(builtIn);
+    addFloor();
+    for (int at = 0; at < 320; at++) {
+      int column = at % 8, row = at / 8 % 8, layer = at / 64;
+      dBodyID marble = addBall(0.001F, 0.005F, 0.012 * row, 0.01 + 0.012 * layer, 0.012 * column);
+      dBodySetLinearVel(marble, 0.2F * (dReal)(at % 7 - 3), -0.4F * (dReal)(at % 3), 0.2F * (dReal)(at % 5 - 2));
+    }
+    run(6);
+    hashes[i] = nbWorldGetHash(rig.world);
+    nbContextMakeCurrent(before);
+    nbContextDestroy(context);
+  }
+  nbSetThreadCount(1);
+  CHECK_EQUAL(hashes[1], hashes[0]);
+}
+
 static void aSteadyStepAllocatesNothing(void) {
   FOR_BOTH_PATHS(path) {
     begin(path);
@@ -177,4 +199,5 @@ static void theTraceHoldsTheWeightOfARestingBox(void) {
 
 RUN_TESTS(TEST(everyKindOfSpaceGivesTheSameBits), TEST(lookingChangesNothing), TEST(anyNumberOfThreadsGivesTheSameBits),
           TEST(threadsAgreeOnEveryKindOfShapeAndSpace), TEST(aRestoredWorldReplaysTheSameBits),
-          TEST(aSteadyStepAllocatesNothing), TEST(theTraceHoldsTheWeightOfARestingBox))
+          TEST(threadsAgreeOnAHeapOfSmallThings), TEST(aSteadyStepAllocatesNothing),
+          TEST(theTraceHoldsTheWeightOfARestingBox))

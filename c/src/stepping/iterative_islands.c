@@ -41,7 +41,7 @@ static bool solveTogether(nbSolving *solving, const int *islands, int count) {
                                     nbMaxInt(solving->spareWork / (plan->coreSag > 0 ? 4 : 2), nbDefaultMaxWork / 30)};
   nbProblem problem;
   nbIterativeResult result;
-  bool solved = nbPackProblem(solving, islands, count, scratch, &problem) &&
+  bool solved = nbPackProblem(solving, islands, count, true, scratch, &problem) &&
                 nbSolveIteratively(&problem, options, scratch, &result);
   if (solved) {
     solving->spareWork = nbMaxInt(solving->spareWork - result.directWork, -nbMostWork);

@@ -1,11 +1,7 @@
 /* Packing islands into problems for the solvers, and taking a solve back. */
 #include "stepping/solving.h"
 
-#include "solver/cholesky.h"
-
 #include <nestbox/threads.h>
-
-_Static_assert((int)nbFewBodies > nbMaxFactoredBodies, "the order of bodies changes the direct solver's rounding");
 
 /* Gives each thread a slab of the bodies across their longest extent. The order changes no iterative result. */
 static void orderBySlab(nbMotion **bodies, int count, nbScratch *scratch) {
@@ -40,7 +36,8 @@ static void orderBySlab(nbMotion **bodies, int count, nbScratch *scratch) {
   }
 }
 
-static bool packBodies(const nbStep *step, const int *islands, int count, nbScratch *scratch, nbProblem *problem) {
+static bool packBodies(const nbStep *step, const int *islands, int count, bool mayReorder, nbScratch *scratch,
+                       nbProblem *problem) {
   int unsaved = 0;
   problem->bodies[0] = NULL;
   problem->bodyCount = 1;
@@ -60,7 +57,7 @@ static bool packBodies(const nbStep *step, const int *islands, int count, nbScra
       }
     }
   }
-  if (nbGetThreadCount() > 1 && problem->bodyCount > nbFewBodies && !step->exact) {
+  if (mayReorder && nbGetThreadCount() > 1 && problem->bodyCount > nbFewBodies) {
     orderBySlab(problem->bodies + 1, problem->bodyCount - 1, scratch);
     for (int i = 1; i < problem->bodyCount; i++) {
       step->bodies[nbBodyOf(problem->bodies[i])->awakeIndex].index = i;
@@ -75,7 +72,8 @@ NB_INLINE void renumber(const nbStep *step, nbEnds *ends) {
   }
 }
 
-bool nbPackProblem(const nbSolving *solving, const int *islands, int count, nbScratch *scratch, nbProblem *problem) {
+bool nbPackProblem(const nbSolving *solving, const int *islands, int count, bool mayReorder, nbScratch *scratch,
+                   nbProblem *problem) {
   const nbStep *step = solving->step;
   int bodies = 1, contacts = 0, joints = 0;
   for (int i = 0; i < count; i++) {
@@ -90,7 +88,7 @@ bool nbPackProblem(const nbSolving *solving, const int *islands, int count, nbSc
                          .bodies = nbScratchArray(scratch, nbMotion *, bodies),
                          .contacts = nbScratchArray(scratch, nbContact, contacts),
                          .joints = nbScratchArray(scratch, nbJointLink, joints)};
-  if (nbScratchFailed(scratch) || !packBodies(step, islands, count, scratch, problem)) {
+  if (nbScratchFailed(scratch) || !packBodies(step, islands, count, mayReorder, scratch, problem)) {
     return false;
   }
   for (int i = 0; i < count; i++) {

@@ -56,8 +56,10 @@ static inline bool nbSweeps(const nbSolving *solving) { return solving->pass && 
 /* ---- problems.c. Here and below, a function that returns a bool returns false when out of memory. ---- */
 
 /* Makes one problem of these islands. Their contacts and joints are copied, island after island. The bodies' starts
- * are saved, if they have not been yet. */
-bool nbPackProblem(const nbSolving *solving, const int *islands, int count, nbScratch *scratch, nbProblem *problem);
+ * are saved, if they have not been yet. `mayReorder` lets the bodies be numbered to suit the threads. That changes no
+ * bit of a plain iterative solve, but would change those of any other. */
+bool nbPackProblem(const nbSolving *solving, const int *islands, int count, bool mayReorder, nbScratch *scratch,
+                   nbProblem *problem);
 
 /* Puts an island back to the start of the step. Manifolds that a tracker may have replaced are left to the next one. */
 void nbUndoSolve(nbSolving *solving, int island, bool mayBeTracked);

@@ -103,7 +103,7 @@ static bool start(nbIslandRun *run) {
   run->tracker = solving->pass ? nbZeroedScratchArray(solving->step->scratch, nbTracker, 1) : NULL;
   nbUndoSolve(solving, run->island, true);
   if (!run->scratch || nbScratchFailed(solving->step->scratch) ||
-      !nbPackProblem(solving, &run->island, 1, run->scratch, &run->problem) || !copyJointManifolds(run)) {
+      !nbPackProblem(solving, &run->island, 1, false, run->scratch, &run->problem) || !copyJointManifolds(run)) {
     return false;
   }
   run->paths = nbScratchArray(run->scratch, nbTrajectory, run->problem.bodyCount);

@@ -21,7 +21,7 @@ static bool solveIsland(nbSolving *solving, int island, nbScratch *scratch) {
   nbProblem problem;
   int rows = 0;
   nbExactResult result =
-      nbPackProblem(solving, &island, 1, scratch, &problem) ? nbSolveExact(&problem, &rows) : nbExactNoMemory;
+      nbPackProblem(solving, &island, 1, false, scratch, &problem) ? nbSolveExact(&problem, &rows) : nbExactNoMemory;
   if (result == nbExactSolved) {
     *plan = (nbPlan){.method = nbIslandWorldStep, .substeps = 1, .error = errorOf(&problem)};
     nbNoteSolve(solving->step, &problem, nbSolveDirect, 1, 0, rows);
